@@ -1,0 +1,36 @@
+# Finds Kokkos, unless the parent project has it, and defines botrys_uses_kokkos().
+
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos REQUIRED PATHS "${PROJECT_SOURCE_DIR}/.deps")
+  if(Kokkos_VERSION VERSION_LESS 3.4)
+    message(FATAL_ERROR "botrys needs Kokkos 3.4 or later, and found ${Kokkos_VERSION}.")
+  endif()
+endif()
+
+set(BOTRYS_HAS_GPU OFF)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+  set(BOTRYS_HAS_GPU ON)
+endif()
+if(BOTRYS_REQUIRE_BACKEND AND NOT Kokkos_ENABLE_${BOTRYS_REQUIRE_BACKEND})
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has no ${BOTRYS_REQUIRE_BACKEND} back end. "
+                      "Set Kokkos_ROOT to one that has, and configure with --fresh.")
+endif()
+
+# A Kokkos built with Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE wants its users compiled likewise.
+if(Kokkos_COMPILE_LANGUAGE MATCHES "CUDA|HIP")
+  if(NOT DEFINED CMAKE_${Kokkos_COMPILE_LANGUAGE}_ARCHITECTURES)
+    set(CMAKE_${Kokkos_COMPILE_LANGUAGE}_ARCHITECTURES ${Kokkos_${Kokkos_COMPILE_LANGUAGE}_ARCHITECTURES})
+  endif()
+  set(CMAKE_${Kokkos_COMPILE_LANGUAGE}_STANDARD 20)
+  enable_language(${Kokkos_COMPILE_LANGUAGE})
+endif()
+
+# Makes the sources that a target has so far compile as Kokkos code.
+function(botrys_uses_kokkos target)
+  target_link_libraries(${target} PUBLIC Kokkos::kokkos)
+  if(Kokkos_COMPILE_LANGUAGE MATCHES "CUDA|HIP")
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE ${Kokkos_COMPILE_LANGUAGE})
+  endif()
+endfunction()

@@ -1,0 +1,104 @@
+// The benchmark program. Beside Google Benchmark's own flags, it takes
+//   --sizes=3-16,22,54   --megabytes=N (of matrices in a batch)   --repeats=N   --peers=FILE
+#include <benchmark/benchmark.h>
+
+#include <botrys/botrys.hpp>
+#include <chrono>
+#include <iostream>
+#include <sstream>
+
+#include "harness.hpp"
+#include "table.hpp"
+
+namespace perf {
+namespace {
+
+constexpr bool on_gpu = !std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
+
+Settings current{{3, 4, 8, 11, 16, 22, 32}, Index{on_gpu ? 1024 : 64} << 20, 5};
+Table table;
+
+std::vector<void (*)()>& operations() {
+  static std::vector<void (*)()> all;
+  return all;
+}
+
+double seconds(const Trial& trial) {
+  trial.restore();
+  Kokkos::fence();
+  const auto start = std::chrono::steady_clock::now();
+  trial.run();
+  Kokkos::fence();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<int> parse_sizes(const std::string& text) {
+  std::vector<int> sizes;
+  std::istringstream items(text);
+  for (std::string item; std::getline(items, item, ',');) {
+    const int last = std::stoi(item.substr(item.find('-') + 1));
+    for (int n = std::stoi(item); n <= last; ++n) sizes.push_back(n);
+  }
+  return sizes;
+}
+
+void parse_flag(const std::string& flag) {
+  const std::string value = flag.substr(flag.find('=') + 1);
+  if (flag.starts_with("--sizes=")) {
+    current.sizes = parse_sizes(value);
+  } else if (flag.starts_with("--megabytes=")) {
+    current.bytes = Index{std::stoi(value)} << 20;
+  } else if (flag.starts_with("--repeats=")) {
+    current.repeats = std::stoi(value);
+  } else if (flag.starts_with("--peers=")) {
+    table.read_peers(value);
+  } else {
+    throw std::invalid_argument("unknown flag " + flag);
+  }
+}
+
+}  // namespace
+
+const Settings& settings() { return current; }
+
+Operation::Operation(void (*add_rows)()) { operations().push_back(add_rows); }
+
+double best_time(const Trial& trial) {
+  double best = INFINITY;
+  for (int i = 0; i <= current.repeats; ++i) best = std::min(best, seconds(trial));
+  return best * 1e9 / static_cast<double>(trial.count);
+}
+
+void add(const Row& row, const std::string& contender, std::function<Trial()> set_up) {
+  const auto body = [=, set_up = std::move(set_up)](benchmark::State& state) {
+    const Trial trial = set_up();
+    double ns = 0;
+    while (state.KeepRunning()) {
+      ns = best_time(trial);
+      state.SetIterationTime(ns * 1e-9);
+    }
+    const double error = trial.error();
+    state.counters["residual"] = error;
+    table.record(row, contender, ns, error);
+  };
+  const std::string name = row.operation + '/' + row.scalar + '/' + std::to_string(row.n) + '/' + contender;
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+  benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(1);
+}
+
+}  // namespace perf
+
+int main(int argc, char** argv) try {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  benchmark::Initialize(&argc, argv);
+  for (int i = 1; i < argc; ++i) perf::parse_flag(argv[i]);
+  for (const auto add_rows : perf::operations()) add_rows();
+  benchmark::ConsoleReporter progress(benchmark::ConsoleReporter::OO_None);
+  progress.SetOutputStream(&std::cerr);
+  benchmark::RunSpecifiedBenchmarks(&progress);
+  std::cout << botrys::configuration();
+  perf::table.print(perf::measure_ceilings());
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

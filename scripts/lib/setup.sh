@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What scripts/demo and scripts/test share: packages, Kokkos, and the default build tree.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+deps=$root/.deps
+export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
+
+fail() {
+  echo "botrys: $*" >&2
+  exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local log
+  log=$(mktemp)
+  if ! "$@" >"$log" 2>&1; then
+    tail -n 50 "$log" >&2
+    fail "'$*' failed; the whole log is in $log"
+  fi
+  rm "$log"
+}
+
+# Installs those of the named Debian packages that are missing. Other systems bring their own.
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() sudo=()
+  for package; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || sudo=(sudo)
+  quietly "${sudo[@]}" apt-get update
+  quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Unpacks Kokkos from Debian's source package, through a sources list of our own.
+unpack_debian_kokkos() {
+  local work=$1
+  mkdir -p "$work"/{lists/partial,cache,parts,kokkos}
+  # shellcheck disable=SC2016  # apt fills in the fields
+  apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+    'Created-By: Packages' | sort -u >"$work/sources.list"
+  local apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
+  "${apt[@]}" update || true # a third party's repository may have no sources
+  (cd "$work" && "${apt[@]}" source --download-only trilinos) &&
+    tar -xf "$work"/trilinos_*.orig.tar.* -C "$work/kokkos" --strip-components=3 \
+      --wildcards --no-wildcards-match-slash '*/packages/kokkos'
+}
+
+# Debian's binary Kokkos has no threads, so we build its source into .deps.
+install_kokkos() {
+  grep -qsx ID=debian /etc/os-release ||
+    fail "CMake found no Kokkos. Get one with 'spack install kokkos +openmp +shared' or" \
+      "'conda install -c conda-forge kokkos', and add its prefix to CMAKE_PREFIX_PATH."
+  echo "Building Kokkos (OpenMP and Serial) from Debian's sources into $deps"
+  local work=$deps/work
+  quietly unpack_debian_kokkos "$work"
+  quietly cmake -S "$work/kokkos" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_CXX_STANDARD=20 -DBUILD_SHARED_LIBS=ON -DKokkos_ENABLE_OPENMP=ON \
+    -DKokkos_ENABLE_SERIAL=ON -DCMAKE_INSTALL_PREFIX="$deps" -DCMAKE_INSTALL_RPATH="$deps/lib"
+  quietly cmake --build "$work/build" --target install
+  rm -rf "$work"
+}
+
+has_kokkos() {
+  local work found=0
+  work=$(mktemp -d)
+  cmake -S "$root/cmake/probe_kokkos" -B "$work" -G Ninja -DCMAKE_PREFIX_PATH="$deps" &>/dev/null ||
+    found=1
+  rm -rf "$work"
+  return "$found"
+}
+
+# configure PRESET [CMAKE_OPTION...] gets what the library needs and configures build/PRESET.
+configure() {
+  install_packages g++ cmake ninja-build libopenblas-dev
+  has_kokkos || install_kokkos
+  quietly cmake -S "$root" --preset "$@"
+}

@@ -1,0 +1,66 @@
+# What every part of the library is compiled with. A parent project's -ffast-math must not reach
+# the tests for NaN.
+function(botrys_part target)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(NOT target STREQUAL botrys)
+    target_sources(botrys PRIVATE $<TARGET_OBJECTS:${target}>)
+  endif()
+endfunction()
+
+add_library(botrys
+  dispatch/batches.cpp dispatch/checks.cpp dispatch/expm.cpp dispatch/overlap.cpp dispatch/paths.cpp
+  dispatch/solve.cpp dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp
+  dispatch/workspace.cpp team/expm.cpp team/solve.cpp)
+botrys_part(botrys)
+botrys_uses_kokkos(botrys)
+target_compile_features(botrys PUBLIC cxx_std_20)
+target_include_directories(botrys PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(botrys PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+add_library(botrys::botrys ALIAS botrys)
+
+add_library(botrys_all_libs INTERFACE)
+target_link_libraries(botrys_all_libs INTERFACE botrys)
+set_target_properties(botrys_all_libs PROPERTIES EXPORT_NAME all_libs)
+add_library(botrys::all_libs ALIAS botrys_all_libs)
+
+# Kernel files are compiled once for each scalar, which they know as BOTRYS_SCALAR.
+function(botrys_kernels prefix)
+  foreach(name IN ITEMS float double ComplexFloat ComplexDouble)
+    add_library(${prefix}_${name} OBJECT ${ARGN})
+    botrys_part(${prefix}_${name})
+    target_compile_definitions(${prefix}_${name} PRIVATE BOTRYS_SCALAR=${name})
+    list(APPEND targets ${prefix}_${name})
+  endforeach()
+  set(kernel_targets ${targets} PARENT_SCOPE)
+endfunction()
+
+set(gpu_kernels none)
+if(BOTRYS_HAS_GPU)
+  set(gpu_kernels plain)
+  if(Kokkos_ENABLE_CUDA AND NOT BOTRYS_GPU_PLAIN)
+    set(gpu_kernels native)
+  endif()
+  botrys_kernels(botrys_gpu gpu/expm.cpp gpu/solve.cpp)
+  foreach(target IN LISTS kernel_targets)
+    botrys_uses_kokkos(${target})
+    target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
+  endforeach()
+endif()
+
+botrys_kernels(botrys_cpu
+  cpu/expm.cpp cpu/expm_lanes.cpp cpu/expm_rows.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
+  cpu/lanes_lu_fixed.cpp cpu/product.cpp cpu/solve.cpp)
+add_library(botrys_cpu OBJECT cpu/instructions.cpp)
+botrys_part(botrys_cpu)
+foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)
+  target_compile_options(${target} PRIVATE ${BOTRYS_CPU_FLAGS})
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endforeach()
+
+list(JOIN Kokkos_DEVICES " " backends)
+configure_file(build_info.hpp.in build_info.hpp @ONLY)

@@ -1,0 +1,72 @@
+// An engine holds square matrices somewhere (SIMD lanes, tensor-core tiles, a team's memory) and
+// does the few things to them that the exponential is made of. It provides:
+//
+//   Precision   float or double: what the caller's matrices hold.
+//   Real        one real per matrix: a scalar, or a vector with a matrix in each lane.
+//   Entry       the piece of a matrix that is handled at once.
+//   Matrix      indexed by a position `at`, which gives an Entry&.
+//
+//   matrix(slot)           a temporary matrix, slot in [0, engine_matrices).
+//   vector(slot)           a pointer to n reals, slot in [0, engine_vectors).
+//   each(f)                calls f(at) at every position. at.offset() is column - row, and
+//                          at.row(v) and at.column(v) pick the position's entries of a vector.
+//   each_diagonal(m, f)    calls f(k, Entry&) along the diagonal; k indexes a vector.
+//   one(k)                 1, or 0 where k is padding. An engine may pad matrices with zeros.
+//   largest(f)             the largest f(at), or NaN if any is. f gives sizes: no sign bit.
+//   norm(f)                the largest column sum of f(at), likewise.
+//   sums(f, rows, columns) writes the row sums and column sums of f(at) to two vectors.
+//   multiply(a, b, c)      c = a b, accumulated from zero; c is neither a nor b.
+//
+// `largest` and `norm` need be right to six digits only.
+#pragma once
+
+#include <botrys/core/scalars.hpp>
+
+namespace botrys::detail {
+
+inline constexpr int engine_matrices = 5;
+inline constexpr int engine_vectors = 6;
+
+/// Where the exponential keeps its vectors. Balancing is done before squaring starts.
+namespace vector_slot {
+inline constexpr int scale = 0, inverse_scale = 1;
+inline constexpr int row_sums = 2, column_sums = 3;
+inline constexpr int shift = 2, exact_error = 3, diagonal_re = 4, diagonal_im = 5;
+}  // namespace vector_slot
+
+template <class Engine>
+using SizeOf = RealOf<typename Engine::Entry>;
+template <class Engine>
+using MatrixMask = MaskOf<typename Engine::Real>;
+template <class Engine>
+using MatrixInt = IntOf<typename Engine::Real>;
+
+/// For each matrix, whether test(at) holds anywhere in it.
+template <class Engine, class Test>
+BOTRYS_INLINE MatrixMask<Engine> any_entry(Engine& engine, Test test) {
+  using Size = SizeOf<Engine>;
+  return engine.largest([&](auto at) BOTRYS_LAMBDA {
+    return select(test(at), splat<Size>(1), Size{});
+  }) > 0;
+}
+
+template <class Engine>
+BOTRYS_INLINE MatrixMask<Engine> any_not_finite(Engine& engine, typename Engine::Matrix& a) {
+  return any_entry(engine, [&](auto at) BOTRYS_LAMBDA {
+    return !fits<typename Engine::Precision>(a[at]);
+  });
+}
+
+template <class Engine>
+BOTRYS_INLINE typename Engine::Real one_norm(Engine& engine, typename Engine::Matrix& a) {
+  return engine.norm([&](auto at) BOTRYS_LAMBDA { return size(a[at]); });
+}
+
+/// Sets every entry of the chosen matrices to `value`.
+template <class Engine>
+BOTRYS_INLINE void fill_where(Engine& engine, MatrixMask<Engine> chosen, typename Engine::Matrix& a,
+                              typename Engine::Entry value) {
+  engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = select(chosen, value, a[at]); });
+}
+
+}  // namespace botrys::detail

@@ -1,0 +1,56 @@
+// Balancing: A becomes D^-1 A D, for a diagonal D of powers of two that evens out its rows and
+// columns. It adds no rounding error, and on badly scaled matrices saves many squarings.
+#pragma once
+
+#include <botrys/algorithms/engine.hpp>
+
+namespace botrys::detail {
+
+/// Below this 1-norm, balancing costs more than it can save.
+inline constexpr int balancing_threshold = 256;
+
+/// Balances the candidates whose norm that cuts to a quarter, and returns which those are.
+template <class Engine>
+BOTRYS_INLINE MatrixMask<Engine> balance(Engine& engine, typename Engine::Matrix& a,
+                                         MatrixMask<Engine> candidate, typename Engine::Real norm) {
+  using Size = SizeOf<Engine>;
+  Size* scale = engine.vector(vector_slot::scale);
+  Size* inverse = engine.vector(vector_slot::inverse_scale);
+  Size* rows = engine.vector(vector_slot::row_sums);
+  Size* columns = engine.vector(vector_slot::column_sums);
+  const auto factor = [&](auto at) BOTRYS_LAMBDA { return at.row(inverse) * at.column(scale); };
+  const auto balanced_size = [&](auto at) BOTRYS_LAMBDA { return factor(at) * size(a[at]); };
+
+  engine.each_diagonal(a, [&](int k, auto&) BOTRYS_LAMBDA { scale[k] = inverse[k] = engine.one(k); });
+  BOTRYS_ROLLED for (int sweep = 0; sweep < 4; ++sweep) {
+    engine.sums([&](auto at) BOTRYS_LAMBDA {
+      return select(at.offset() == 0, Size{}, balanced_size(at));
+    }, rows, columns);
+    engine.each_diagonal(a, [&](int k, auto&) BOTRYS_LAMBDA {
+      // Alone, a row would move by half the gap. All move at once, so each goes half of that way.
+      const auto gap = exponent(size(rows[k])) - exponent(size(columns[k]));
+      const auto step = select((rows[k] > 0) & (columns[k] > 0), gap / 4, IntOf<Size>{});
+      scale[k] *= power_of_two<Size>(step);
+      inverse[k] *= power_of_two<Size>(-step);
+    });
+  }
+  const auto new_norm = engine.norm([&](auto at) BOTRYS_LAMBDA { return size(balanced_size(at)); });
+  const MatrixMask<Engine> balanced = candidate & (new_norm < norm / 4);
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    a[at] = select(balanced, scaled(factor(at), a[at]), a[at]);
+  });
+  return balanced;
+}
+
+/// Turns exp(D^-1 A D) into exp(A).
+template <class Engine>
+BOTRYS_INLINE void unbalance(Engine& engine, typename Engine::Matrix& f,
+                             MatrixMask<Engine> balanced) {
+  const auto* scale = engine.vector(vector_slot::scale);
+  const auto* inverse = engine.vector(vector_slot::inverse_scale);
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    f[at] = select(balanced, scaled(at.row(scale) * at.column(inverse), f[at]), f[at]);
+  });
+}
+
+}  // namespace botrys::detail

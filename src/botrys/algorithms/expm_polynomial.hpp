@@ -1,0 +1,111 @@
+// exp(B) - I for B = A / 2^s, by polynomials of order 4, 8 and 15+ that take 2, 3 and 4 products
+// (Sastre 2018; Sastre, Ibanez and Defez 2019). Each matrix gets its own order and its own s.
+#pragma once
+
+#include <botrys/algorithms/engine.hpp>
+
+namespace botrys::detail {
+
+/// The largest |B^2|^(1/2) at which each order has a backward error below the unit roundoff.
+template <class Precision>
+struct Theta {
+  static constexpr bool single = Format<Precision>::single;
+  static constexpr double order4 = single ? 5.116619e-2 : 3.397168e-4;
+  static constexpr double order8 = single ? 0.5800524 : 4.991228e-2;
+  static constexpr double order15 = single ? 2.346206 : 0.6764217;
+};
+
+/// Sets a2 to the square of a, and returns its norm. Where that would overflow, a is first halved,
+/// as many times as `halvings` then says.
+template <class Engine>
+BOTRYS_INLINE typename Engine::Real square_in_range(Engine& engine, typename Engine::Matrix& a,
+                                                    typename Engine::Matrix& a2,
+                                                    MatrixInt<Engine>& halvings) {
+  using Real = typename Engine::Real;
+  using Precision = typename Engine::Precision;
+  constexpr int safe_exponent = (Format<Precision>::bias + 1) / 2 - 16;
+  for (bool halved = false;; halved = true) {
+    engine.multiply(a, a, a2);
+    const Real norm = one_norm(engine, a2);
+    const MatrixMask<Engine> overflowed = !fits<Precision>(norm);
+    if (halved || !any(overflowed)) return norm;
+    const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+    halvings = select(overflowed, exponent(largest) - safe_exponent, halvings);
+    const Real scale = power_of_two<Real>(-halvings);
+    engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = scaled(scale, a[at]); });
+  }
+}
+
+/// Overwrites a with exp(A / 2^s) - I, and returns s. Linear terms are added after each product,
+/// and B itself last of all: any other order loses accuracy.
+template <class Engine>
+BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Matrix& a) {
+  using Real = typename Engine::Real;
+  using Int = MatrixInt<Engine>;
+  using Mask = MatrixMask<Engine>;
+  using Limit = Theta<typename Engine::Precision>;
+  auto a2 = engine.matrix(0), y0 = engine.matrix(1), y1 = engine.matrix(2);
+  auto left = engine.matrix(3), right = engine.matrix(4);
+
+  Int early{};
+  const Real norm = square_in_range(engine, a, a2, early);
+  const Mask beyond4 = norm > splat<Real>(Limit::order4 * Limit::order4);
+  const Mask beyond8 = norm > splat<Real>(Limit::order8 * Limit::order8);
+  // The fewest halvings that bring norm^(1/2) below theta. The quarter keeps the ratio in range.
+  const Real ratio = norm * splat<Real>(0.25 / (Limit::order15 * Limit::order15));
+  const Int late = larger((exponent(ratio) + 3) >> 1, Int{});
+  const Real scale = power_of_two<Real>(-late);
+
+  const auto by_order = [&](double order4, double order8, double order15) BOTRYS_LAMBDA {
+    return select(beyond8, splat<Real>(order15),
+                  select(beyond4, splat<Real>(order8), splat<Real>(order4)));
+  };
+
+  const Real c0 = by_order(1.0 / 24, 0.004980119205559973, 0.00040187616102010357);
+  const Real c1 = by_order(1.0 / 6, 0.019920476822239894, 0.002945531440279683);
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    const auto b = scaled(scale, a[at]), b2 = scaled(scale, scaled(scale, a2[at]));
+    a[at] = b;
+    a2[at] = b2;
+    right[at] = add_scaled(scaled(c0, b2), c1, b);
+  });
+  engine.multiply(a2, right, y0);
+  if (any(!beyond4)) {
+    engine.each([&](auto at) BOTRYS_LAMBDA {
+      a[at] = select(beyond4, a[at], add_scaled(y0[at], 0.5, a2[at]) + a[at]);
+    });
+    if (!any(beyond4)) return early + late;
+  }
+
+  const Real c2 = by_order(0, 0.07665265321119147, -0.008709066576837676);
+  const Real c3 = by_order(0, 0.8765009801785554, 0.4017568440673568);
+  const Real c4 = by_order(0, 0.12255211501120747, 0.03230762888122312);
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    const auto b = a[at], b2 = a2[at], p = y0[at];
+    left[at] = add_scaled(p, c2, b2, c3, b);
+    right[at] = add_scaled(p, c4, b2);
+  });
+  engine.multiply(left, right, y1);
+  if (any(!beyond8)) {
+    const Mask done = beyond4 & !beyond8;
+    engine.each([&](auto at) BOTRYS_LAMBDA {
+      a[at] = select(done, add_scaled(y1[at], 2.9743072048476265, y0[at], 0.5, a2[at]) + a[at], a[at]);
+    });
+    if (!any(beyond8)) return early + late;
+  }
+
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    const auto b = a[at], b2 = a2[at], p = y0[at];
+    const auto q = add_scaled(y1[at], 5.7689885130261445, p, 0.02338576034271299, b2);
+    left[at] = add_scaled(q, 0.23810703738709874, b2, 2.2242091724963737, b);
+    right[at] = add_scaled(q, -5.792361707073261, p, -0.04130276365929783, b);
+    y0[at] = add_scaled(scaled(10.408017352313543, q), -63.317124558833704, p, 0.3484665863364574, b2);
+  });
+  engine.multiply(left, right, y1);
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    a[at] = select(beyond8, (y1[at] + y0[at]) + a[at], a[at]);
+  });
+  return early + late;
+}
+
+}  // namespace botrys::detail

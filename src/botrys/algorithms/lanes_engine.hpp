@@ -1,0 +1,128 @@
+// The engine (see engine.hpp) with a whole matrix in each lane. With SIMD vectors as entries it
+// works on several matrices in step; with scalars it is one thread's code for one matrix.
+#pragma once
+
+#include <botrys/algorithms/engine.hpp>
+
+namespace botrys::detail {
+
+/// A position in a matrix that is stored by rows, one entry at a time.
+template <class I>
+struct RowMajorPosition {
+  I i, j, index;
+
+  BOTRYS_INLINE I offset() const { return j - i; }
+  template <class Size>
+  BOTRYS_INLINE Size row(const Size* vector) const {
+    return vector[i];
+  }
+  template <class Size>
+  BOTRYS_INLINE Size column(const Size* vector) const {
+    return vector[j];
+  }
+};
+
+/// An engine's matrix that lives in memory.
+template <class Entry>
+struct StoredMatrix {
+  Entry* entries;
+
+  template <class At>
+  BOTRYS_INLINE Entry& operator[](At at) const {
+    return entries[at.index];
+  }
+};
+
+/// A size that the compiler knows. Loops over it unroll, so matrices can live in registers.
+template <int N>
+struct FixedSize {
+  BOTRYS_INLINE static constexpr int n() { return N; }
+
+  template <class F>
+  BOTRYS_INLINE static void repeat(F f) {
+    BOTRYS_UNROLL for (int i = 0; i < N; ++i) f(i);
+  }
+
+  template <class Entry>
+  BOTRYS_INLINE static void multiply(const Entry* a, const Entry* b, Entry* c) {
+    BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
+      Entry row[N];
+      BOTRYS_UNROLL for (int j = 0; j < N; ++j) row[j] = a[i * N] * b[j];
+      BOTRYS_UNROLL for (int k = 1; k < N; ++k) {
+        BOTRYS_UNROLL for (int j = 0; j < N; ++j) row[j] = add_product(row[j], a[i * N + k], b[k * N + j]);
+      }
+      BOTRYS_UNROLL for (int j = 0; j < N; ++j) c[i * N + j] = row[j];
+    }
+  }
+};
+
+/// `Shape` supplies n(), repeat(f) and multiply(a, b, c), as FixedSize does.
+template <class T, class Shape>
+struct LanesEngine {
+  using Entry = T;
+  using Real = RealOf<T>;
+  using Precision = ElementOf<Real>;
+  using Matrix = StoredMatrix<T>;
+
+  Shape shape;
+  Entry* matrices;  ///< engine_matrices * n * n
+  Real* vectors;    ///< engine_vectors * n
+
+  BOTRYS_INLINE Matrix matrix(int slot) const { return {&matrices[slot * shape.n() * shape.n()]}; }
+  BOTRYS_INLINE Real* vector(int slot) const { return &vectors[slot * shape.n()]; }
+  BOTRYS_INLINE static Real one(int /*k*/) { return splat<Real>(1); }
+
+  template <class F>
+  BOTRYS_INLINE void each(F f) const {
+    shape.repeat([&](int i) BOTRYS_LAMBDA { shape.repeat([&](int j) BOTRYS_LAMBDA { f(at(i, j)); }); });
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each_diagonal(Matrix& a, F f) const {
+    shape.repeat([&](int k) BOTRYS_LAMBDA { f(k, a[at(k, k)]); });
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real largest(F f) const {
+    Real result{};
+    shape.repeat([&](int i) BOTRYS_LAMBDA {
+      Real in_row{};  // a chain of its own, so that rows overlap in the pipeline
+      shape.repeat([&](int j) BOTRYS_LAMBDA { in_row = larger_size(in_row, f(at(i, j))); });
+      result = larger_size(result, in_row);
+    });
+    return result;
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real norm(F f) const {
+    Real result{};
+    shape.repeat([&](int j) BOTRYS_LAMBDA {
+      Real sum{};
+      shape.repeat([&](int i) BOTRYS_LAMBDA { sum += f(at(i, j)); });
+      result = larger_size(result, size(sum));
+    });
+    return result;
+  }
+
+  template <class F>
+  BOTRYS_INLINE void sums(F f, Real* rows, Real* columns) const {
+    shape.repeat([&](int j) BOTRYS_LAMBDA { columns[j] = Real{}; });
+    shape.repeat([&](int i) BOTRYS_LAMBDA {
+      Real sum{};
+      shape.repeat([&](int j) BOTRYS_LAMBDA {
+        const Real term = f(at(i, j));
+        sum += term;
+        columns[j] += term;
+      });
+      rows[i] = sum;
+    });
+  }
+
+  BOTRYS_INLINE void multiply(Matrix& a, Matrix& b, Matrix& c) const {
+    shape.multiply(a.entries, b.entries, c.entries);
+  }
+
+  BOTRYS_INLINE RowMajorPosition<int> at(int i, int j) const { return {i, j, i * shape.n() + j}; }
+};
+
+}  // namespace botrys::detail

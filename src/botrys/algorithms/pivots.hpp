@@ -1,0 +1,64 @@
+// Dividing by a pivot. The tuned kernels multiply by its reciprocal, which is right only while the
+// pivot is ordinary. They hand any other matrix to the team algorithm, which truly divides.
+#pragma once
+
+#include <botrys/core/scalars.hpp>
+
+namespace botrys::detail {
+
+/// The range of sizes in which a pivot and its reciprocal are both normal numbers.
+template <class E>
+struct OrdinaryPivot {
+  static constexpr E smallest = 8 * Format<E>::smallest;
+  static constexpr E largest = 1 / smallest;
+};
+
+/// False for a pivot that is zero, NaN, infinite, or close to the ends of the range.
+template <class R>
+BOTRYS_INLINE auto is_ordinary(R pivot_size) {
+  using Range = OrdinaryPivot<ElementOf<R>>;
+  return (pivot_size >= Range::smallest) & (pivot_size <= Range::largest);
+}
+
+/// 1 / pivot for an ordinary pivot, given a function that inverts a real.
+template <class T, class Invert>
+BOTRYS_INLINE T reciprocal(T pivot, Invert invert) {
+  if constexpr (is_complex<T>) {
+    using R = RealOf<T>;
+    using F = Format<ElementOf<R>>;
+    // Brought near 1 first, so that the square of the modulus stays in range.
+    const auto field = Lanes<R>::to_bits(splat<R>(INFINITY));
+    const auto inverse_exponent = Lanes<R>::to_bits(splat<R>(F::largest)) & field;
+    const R scale =
+        Lanes<R>::from_bits(inverse_exponent - (Lanes<R>::to_bits(size(pivot)) & field));
+    const T p = scaled(scale, pivot);
+    return scaled(invert(add_product(p.re * p.re, p.im, p.im)) * scale, conjugate(p));
+  } else {
+    return invert(pivot);
+  }
+}
+
+/// a / b for scalars of any size. Complex division follows Smith (1962).
+template <class T>
+BOTRYS_INLINE T divide(T a, T b) {
+  if constexpr (is_complex<T>) {
+    using R = RealOf<T>;
+    const R largest = larger(largest_part(a), largest_part(b));
+    const R scale = largest > OrdinaryPivot<R>::largest ? R(0.25)
+                    : largest < 1                       ? 1 / Format<R>::epsilon
+                                                        : R(1);
+    a = scaled(scale, a);
+    b = scaled(scale, b);
+    if (size(b.im) > size(b.re)) {  // multiplying both by -i makes the real part the larger
+      a = {a.im, -a.re};
+      b = {b.im, -b.re};
+    }
+    const R ratio = b.im / b.re;
+    const R denominator = b.re + b.im * ratio;
+    return {(a.re + a.im * ratio) / denominator, (a.im - a.re * ratio) / denominator};
+  } else {
+    return a / b;
+  }
+}
+
+}  // namespace botrys::detail

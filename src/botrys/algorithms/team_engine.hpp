@@ -1,0 +1,115 @@
+// The engine (see engine.hpp) in which a team (see solo.hpp) works on matrices in memory.
+// No sum is split among threads, so the bits do not depend on the size of the team.
+#pragma once
+
+#include <botrys/algorithms/lanes_engine.hpp>
+#include <botrys/core/descriptor.hpp>
+
+namespace botrys::detail {
+
+/// Each thread forms a square of this many rows and columns of a product.
+inline constexpr Index team_tile = 4;
+
+/// How many T a TeamEngine needs, the caller's matrix included.
+BOTRYS_INLINE constexpr Index team_engine_entries(Index n) {
+  const Index pitch = round_up(n, team_tile);
+  return (engine_matrices + 1) * pitch * pitch + engine_vectors * pitch;
+}
+
+template <class T, class Team>
+class TeamEngine {
+ public:
+  using Entry = T;
+  using Real = RealOf<T>;
+  using Precision = Real;
+  using Matrix = StoredMatrix<T>;
+
+  BOTRYS_INLINE TeamEngine(const Team& team, Index n, T* memory)
+      : team_(team), n_(n), pitch_(round_up(n, team_tile)), memory_(memory) {
+    team.each(team_engine_entries(n), [&](Index i) { memory[i] = T{}; });  // for the padding
+  }
+
+  /// The matrix that is not a temporary.
+  BOTRYS_INLINE Matrix operand() const { return matrix(engine_matrices); }
+  BOTRYS_INLINE Matrix matrix(int slot) const { return {memory_ + slot * pitch_ * pitch_}; }
+  BOTRYS_INLINE Real* vector(int slot) const {
+    return reinterpret_cast<Real*>(matrix(engine_matrices + 1).entries + slot * pitch_);
+  }
+  BOTRYS_INLINE static Real one(int /*k*/) { return 1; }
+
+  template <class F>
+  BOTRYS_INLINE void each(F f) const {
+    team_.each(n_, n_, [&](Index i, Index j) { f(at(i, j)); });
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each_diagonal(Matrix& a, F f) const {
+    team_.each(n_, [&](Index k) { f(static_cast<int>(k), a[at(k, k)]); });
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real largest(F f) const {
+    return from_key(team_.max(n_, n_, [&](Index i, Index j) { return key(f(at(i, j))); }));
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real norm(F f) const {
+    return from_key(team_.max(n_, [&](Index j) {
+      return key(sum([&](Index i) { return f(at(i, j)); }));
+    }));
+  }
+
+  template <class F>
+  BOTRYS_INLINE void sums(F f, Real* rows, Real* columns) const {
+    team_.each(n_, [&](Index k) {
+      rows[k] = sum([&](Index j) { return f(at(k, j)); });
+      columns[k] = sum([&](Index i) { return f(at(i, k)); });
+    });
+  }
+
+  BOTRYS_INLINE void multiply(Matrix& a, Matrix& b, Matrix& c) const {
+    multiply(team_, n_, pitch_, a.entries, b.entries, c.entries);
+  }
+
+ private:
+  BOTRYS_FUNCTION __attribute__((noinline)) static void multiply(const Team& team, Index n, Index pitch,
+                                                                 const T* a, const T* b, T* c) {
+    const Index tiles = pitch / team_tile;
+    team.each(tiles * tiles, [&](Index tile) {
+      const Index row = tile / tiles * team_tile, column = tile % tiles * team_tile;
+      T sums[team_tile][team_tile] = {};
+      for (Index k = 0; k < n; ++k) {
+        BOTRYS_UNROLL for (Index i = 0; i < team_tile; ++i) {
+          BOTRYS_UNROLL for (Index j = 0; j < team_tile; ++j) {
+            sums[i][j] = add_product(sums[i][j], a[(row + i) * pitch + k], b[k * pitch + column + j]);
+          }
+        }
+      }
+      BOTRYS_UNROLL for (Index i = 0; i < team_tile; ++i) {
+        BOTRYS_UNROLL for (Index j = 0; j < team_tile; ++j) c[(row + i) * pitch + column + j] = sums[i][j];
+      }
+    });
+  }
+
+  BOTRYS_INLINE RowMajorPosition<Index> at(Index i, Index j) const { return {i, j, i * pitch_ + j}; }
+
+  template <class F>
+  BOTRYS_INLINE Real sum(F f) const {
+    Real total = 0;
+    for (Index i = 0; i < n_; ++i) total += f(i);
+    return total;
+  }
+
+  // Sizes are ordered as their bits are, with NaN on top.
+  BOTRYS_INLINE static Index key(Real x) { return Lanes<Real>::to_bits(size(x)); }
+  BOTRYS_INLINE static Real from_key(Index key) {
+    return Lanes<Real>::from_bits(static_cast<typename Lanes<Real>::Bits>(key));
+  }
+
+  const Team& team_;
+  Index n_;
+  Index pitch_;
+  T* memory_;
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,125 @@
+// The descriptor: all that a kernel knows of a call. `Batch` says which members to work on, and
+// `Matrices` says where each member's matrix starts and what its strides are.
+#pragma once
+
+#include <botrys/core/macros.hpp>
+#include <cstdint>
+
+namespace botrys::detail {
+
+using Index = std::int64_t;
+
+template <class I>
+BOTRYS_INLINE constexpr I ceil_div(I a, I b) {
+  return (a + b - 1) / b;
+}
+
+template <class I>
+BOTRYS_INLINE constexpr I round_up(I a, I multiple) {
+  return ceil_div(a, multiple) * multiple;
+}
+
+template <class I>
+BOTRYS_INLINE constexpr I smaller(I a, I b) {
+  return a < b ? a : b;
+}
+
+/// A place in the batch. The default is no place at all.
+struct Member {
+  Index outer = 0;
+  Index inner = -1;
+
+  BOTRYS_INLINE explicit operator bool() const { return inner >= 0; }
+};
+
+template <class T>
+struct Matrix {
+  T* data;
+  Index row_stride;
+  Index column_stride;
+
+  BOTRYS_INLINE T& operator()(Index row, Index column) const {
+    return data[row * row_stride + column * column_stride];
+  }
+};
+
+/// One operand. Strides count elements, have a sign, and are 0 along a shared axis.
+template <class T>
+struct Matrices {
+  T* data = nullptr;
+  Index outer_stride = 0;
+  Index inner_stride = 0;
+  Index row_stride = 0;
+  Index column_stride = 0;
+
+  BOTRYS_INLINE Matrix<T> operator[](Member member) const {
+    return {data + member.outer * outer_stride + member.inner * inner_stride, row_stride,
+            column_stride};
+  }
+
+  BOTRYS_INLINE Matrices from_column(Index first) const {
+    return {data + first * column_stride, outer_stride, inner_stride, row_stride, column_stride};
+  }
+
+  /// Whether like entries of neighbouring members are neighbours in memory, as in LayoutLeft.
+  BOTRYS_INLINE bool interleaved() const { return inner_stride == 1; }
+};
+
+/// The caller's `info`, whose data is null if there is none.
+using Statuses = Matrices<int>;
+
+BOTRYS_INLINE void report(const Statuses& info, Member member, int status) {
+  if (info.data != nullptr) *info[member].data = status;
+}
+
+/// The caller's `.only`: 32-bit or 64-bit indices into the flattened batch.
+struct Selection {
+  const void* data = nullptr;
+  Index size = -1;  ///< Negative selects every member.
+  Index stride = 1;
+  bool wide = false;
+
+  BOTRYS_INLINE explicit operator bool() const { return size >= 0; }
+
+  BOTRYS_INLINE Index operator[](Index position) const {
+    return wide ? static_cast<const std::int64_t*>(data)[position * stride]
+                : static_cast<const std::int32_t*>(data)[position * stride];
+  }
+};
+
+/// The members of a call, dealt out as jobs. A job works on one matrix A, and then serves, one a
+/// turn, members that share it. Where nothing is shared, a job is one member and has one turn.
+struct Batch {
+  Index outer = 1;
+  Index inner = 1;
+  Selection only{};
+  Index span = 1;    ///< How many successive members share one A.
+  Index copies = 1;  ///< How many jobs divide such a span among them.
+
+  BOTRYS_INLINE Index size() const { return only ? only.size : outer * inner; }
+  BOTRYS_INLINE Index jobs() const { return span == 1 ? size() : size() / span * copies; }
+  BOTRYS_INLINE Index turns() const { return span == 1 ? 1 : ceil_div(span, copies); }
+
+  /// The member at a position in [0, size()). None for an index of `only` that is out of range.
+  BOTRYS_INLINE Member at(Index position) const {
+    const Index flat = only ? only[position] : position;
+    if (flat < 0 || flat >= outer * inner) return {};
+    return outer == 1 ? Member{0, flat} : Member{flat / inner, flat % inner};
+  }
+
+  /// The member that a job serves in a turn. None if the job has no more.
+  BOTRYS_INLINE Member member(Index job, Index turn) const {
+    if (span == 1) return at(job);
+    const Index matrix = job < copies ? 0 : job / copies;
+    const Index within = job - matrix * copies + turn * copies;
+    return within < span ? at(matrix * span + within) : Member{};
+  }
+
+  /// A member that has the job's matrix A; it is always safe to read.
+  BOTRYS_INLINE Member source(Index job) const {
+    const Member first = member(job, 0);
+    return first ? first : Member{0, 0};
+  }
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,102 @@
+// The one place that knows Kokkos' versions and back ends.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <mutex>
+#include <type_traits>
+
+namespace botrys::detail {
+
+#if defined(KOKKOS_ENABLE_CUDA)
+using GpuSpace = Kokkos::Cuda;
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#define BOTRYS_IF_GPU(X) X(Kokkos::Cuda)
+#elif defined(KOKKOS_ENABLE_HIP)
+using GpuSpace = Kokkos::HIP;
+using PinnedSpace = Kokkos::HIPHostPinnedSpace;
+#define BOTRYS_IF_GPU(X) X(Kokkos::HIP)
+#else
+struct GpuSpace;
+using PinnedSpace = Kokkos::HostSpace;
+#define BOTRYS_IF_GPU(X)
+#endif
+
+#ifdef KOKKOS_ENABLE_SERIAL
+#define BOTRYS_IF_SERIAL(X) X(Kokkos::Serial)
+#else
+#define BOTRYS_IF_SERIAL(X)
+#endif
+
+#if defined(KOKKOS_ENABLE_OPENMP)
+#define BOTRYS_IF_THREADED(X) X(Kokkos::OpenMP)
+#elif defined(KOKKOS_ENABLE_THREADS)
+#define BOTRYS_IF_THREADED(X) X(Kokkos::Threads)
+#else
+#define BOTRYS_IF_THREADED(X)
+#endif
+
+/// Expands X(Space) for each execution space that the library is compiled for.
+#define BOTRYS_FOR_EACH_SPACE(X) BOTRYS_IF_SERIAL(X) BOTRYS_IF_THREADED(X) BOTRYS_IF_GPU(X)
+
+#define BOTRYS_OR_IS(Space) || std::is_same_v<Exec, Space>
+template <class Exec>
+inline constexpr bool is_supported = false BOTRYS_FOR_EACH_SPACE(BOTRYS_OR_IS);
+#undef BOTRYS_OR_IS
+
+template <class Exec>
+inline constexpr bool is_gpu = std::is_same_v<Exec, GpuSpace>;
+
+template <class Exec, class Memory>
+inline constexpr bool can_access = Kokkos::SpaceAccessibility<Exec, Memory>::accessible;
+
+template <class T>
+concept AnyView = Kokkos::is_view<T>::value;
+
+template <class View>
+inline constexpr int rank_of = static_cast<int>(View::rank);
+
+/// Names the queue that an instance's kernels wait in. Host kernels run at once and have none.
+struct Queue {
+  int device = -1;
+  const void* stream = nullptr;
+
+  bool operator==(const Queue&) const = default;
+};
+
+template <class Exec>
+Queue queue_of(const Exec& /*exec*/) {
+  return {};
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+inline Queue queue_of(const Kokkos::Cuda& exec) {
+  static thread_local char this_thread;  // the per-thread handle is another stream in each thread
+  const void* stream = exec.cuda_stream();
+  return {exec.cuda_device(), stream == cudaStreamPerThread ? &this_thread : stream};
+}
+#elif defined(KOKKOS_ENABLE_HIP)
+inline Queue queue_of(const Kokkos::HIP& exec) { return {exec.hip_device(), exec.hip_stream()}; }
+#endif
+
+/// Held during a call. Before Kokkos 4, launches from two threads share scratch memory.
+inline std::unique_lock<std::mutex> take_turn() {
+#if KOKKOS_VERSION < 40000
+  static std::mutex turn;
+  return std::unique_lock(turn);
+#else
+  return {};
+#endif
+}
+
+template <class Exec>
+using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
+
+/// Makes a GPU launch pass the functor as an argument; through constant memory it would wait.
+template <class Policy>
+auto without_waiting(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+}  // namespace botrys::detail

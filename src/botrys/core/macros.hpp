@@ -1,0 +1,23 @@
+// Compiler spellings. This header does not include Kokkos, so the SIMD kernels need not either.
+#pragma once
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define BOTRYS_FUNCTION __attribute__((host)) __attribute__((device))
+#else
+#define BOTRYS_FUNCTION
+#endif
+
+// Arrays stay in registers only if every function and lambda that touches them is inlined.
+#define BOTRYS_LAMBDA __attribute__((always_inline))
+#define BOTRYS_INLINE BOTRYS_FUNCTION inline __attribute__((always_inline))
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define BOTRYS_UNROLL _Pragma("unroll")
+#define BOTRYS_ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define BOTRYS_UNROLL
+#define BOTRYS_ROLLED
+#else
+#define BOTRYS_UNROLL _Pragma("GCC unroll 32")
+#define BOTRYS_ROLLED _Pragma("GCC unroll 1")
+#endif

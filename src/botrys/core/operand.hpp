@@ -1,0 +1,35 @@
+// An argument as it enters the compiled library: a View with its types reduced to numbers.
+#pragma once
+
+#include <array>
+#include <botrys/core/descriptor.hpp>
+
+namespace botrys::detail {
+
+enum class Scalar { real32, real64, complex64, complex128 };
+
+/// An array with four axes. Those that the caller's array lacks have extent 1.
+struct Operand {
+  enum Axis { outer, inner, row, column };
+
+  const char* name = nullptr;  ///< Null for an optional argument that was left out.
+  void* data = nullptr;
+  Index element_bytes = 0;
+  int batch_axes = 0;  ///< How many of `outer` and `inner` the caller's array has.
+  int matrix_axes = 0;
+  std::array<Index, 4> extent{1, 1, 1, 1};
+  std::array<Index, 4> stride{};  ///< In elements; 0 where the extent is 1.
+
+  explicit operator bool() const { return name != nullptr; }
+
+  bool empty() const {
+    return extent[outer] == 0 || extent[inner] == 0 || extent[row] == 0 || extent[column] == 0;
+  }
+
+  template <class T>
+  Matrices<T> as() const {
+    return {static_cast<T*>(data), stride[outer], stride[inner], stride[row], stride[column]};
+  }
+};
+
+}  // namespace botrys::detail

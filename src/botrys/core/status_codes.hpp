@@ -1,0 +1,22 @@
+// What `info` holds for each matrix. A positive k is a pivot of exactly zero in step k.
+#pragma once
+
+#include <botrys/core/macros.hpp>
+
+namespace botrys::status {
+
+inline constexpr int success = 0;
+inline constexpr int not_finite = -1;  ///< An input holds a NaN or an infinity.
+inline constexpr int overflow = -2;    ///< The result, or a step towards it, is out of range.
+inline constexpr int inaccurate = -3;  ///< Rounding errors could reach the leading digits.
+
+}  // namespace botrys::status
+
+namespace botrys::detail {
+
+/// One status for two parts of a problem. Bad input outranks the failures that it may cause.
+BOTRYS_INLINE int merge_status(int first, int second) {
+  return first == status::success || second == status::not_finite ? second : first;
+}
+
+}  // namespace botrys::detail

@@ -1,0 +1,71 @@
+// Turns Views into operands, and rejects at compile time those of the wrong type.
+#pragma once
+
+#include <botrys/core/kokkos.hpp>
+#include <botrys/core/operand.hpp>
+#include <botrys/core/status_codes.hpp>
+
+namespace botrys::detail {
+
+/// Stands in for the `info` of a call that has none.
+struct NoInfo {};
+
+template <class View, class T>
+inline constexpr bool holds = std::is_same_v<typename View::non_const_value_type, T>;
+
+template <class View>
+inline constexpr int batch_axes_of = rank_of<View> - 2;
+
+/// The scalar type that all of the Views hold.
+template <class First, class... Others>
+constexpr Scalar common_scalar() {
+  static_assert((holds<Others, typename First::non_const_value_type> && ...),
+                "botrys: all matrices of a call must hold the same scalar type.");
+  static_assert(holds<First, float> || holds<First, double> ||
+                    holds<First, Kokkos::complex<float>> || holds<First, Kokkos::complex<double>>,
+                "botrys: matrices must hold float, double or a Kokkos::complex of either.");
+  if (holds<First, float>) return Scalar::real32;
+  if (holds<First, double>) return Scalar::real64;
+  return holds<First, Kokkos::complex<float>> ? Scalar::complex64 : Scalar::complex128;
+}
+
+template <class Exec, int BatchAxes, class View>
+Operand input(const char* name, const View& view) {
+  static_assert(is_supported<Exec>,
+                "botrys: the first argument must be a Serial, OpenMP, Threads, Cuda or HIP "
+                "execution space instance.");
+  static_assert(can_access<Exec, typename View::memory_space>,
+                "botrys: every View must be in memory that the execution space can access.");
+  static_assert(BatchAxes >= 0 && BatchAxes <= 2, "botrys: there can be at most two batch axes.");
+  using Value = typename View::non_const_value_type;
+  Operand operand{name, const_cast<Value*>(view.data()), sizeof(Value), BatchAxes,
+                  rank_of<View> - BatchAxes};
+  if constexpr (rank_of<View> != 0) {
+    for (int i = 0; i < rank_of<View>; ++i) {
+      const int axis = i + Operand::row - BatchAxes;
+      operand.extent[axis] = static_cast<Index>(view.extent(i));
+      operand.stride[axis] = view.extent(i) == 1 ? 0 : static_cast<Index>(view.stride(i));
+    }
+  }
+  return operand;
+}
+
+template <class Exec, int BatchAxes, class View>
+Operand output(const char* name, const View& view) {
+  static_assert(!std::is_const_v<typename View::value_type>,
+                "botrys: an output must not be a View of const.");
+  return input<Exec, BatchAxes>(name, view);
+}
+
+template <class Exec, int BatchAxes, class Info>
+Operand statuses([[maybe_unused]] const Info& info) {
+  if constexpr (std::is_same_v<Info, NoInfo>) {
+    return {};
+  } else {
+    static_assert(holds<Info, int>, "botrys: info must hold int.");
+    static_assert(rank_of<Info> == BatchAxes, "botrys: info must have A's batch axes and no more.");
+    return output<Exec, BatchAxes>("info", info);
+  }
+}
+
+}  // namespace botrys::detail

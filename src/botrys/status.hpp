@@ -1,0 +1,54 @@
+// Reading the statuses of a batch.
+#pragma once
+
+#include <botrys/core/status_codes.hpp>
+#include <botrys/core/views.hpp>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace botrys {
+
+struct Summary {
+  std::int64_t failed = 0;     ///< How many members have a status other than 0.
+  std::int64_t first = -1;     ///< The lowest index among them, counted as `.only` counts.
+  int code = status::success;  ///< The status of that member.
+};
+
+/// A status in words.
+std::string describe(int code);
+
+/// What `throw_if_failed` throws.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const Summary& summary);
+
+  const Summary& summary() const { return summary_; }
+
+ private:
+  Summary summary_;
+};
+
+namespace detail {
+
+template <class Exec>
+Summary summarize(const Exec& exec, const Operand& info);
+
+}  // namespace detail
+
+/// Waits for `exec` and counts the failures in `info`. On a GPU, this is also where a bad `.only`
+/// of an earlier call on `exec` throws its std::invalid_argument.
+template <class Exec, detail::AnyView Info>
+Summary summarize(const Exec& exec, const Info& info) {
+  static_assert(detail::holds<Info, int>, "botrys::summarize: info must hold int.");
+  return detail::summarize(exec, detail::input<Exec, detail::rank_of<Info>>("info", info));
+}
+
+/// Waits for `exec`, and throws a Failure that names the first failed matrix and why it failed.
+template <class Exec, detail::AnyView Info>
+void throw_if_failed(const Exec& exec, const Info& info) {
+  const Summary summary = botrys::summarize(exec, info);
+  if (summary.failed > 0) throw Failure(summary);
+}
+
+}  // namespace botrys

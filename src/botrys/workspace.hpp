@@ -1,0 +1,22 @@
+// The scratch memory that botrys keeps between calls. `solve_plan` and `expm_plan` say how much a
+// call needs. Kokkos::finalize frees it all.
+#pragma once
+
+#include <botrys/core/kokkos.hpp>
+#include <cstddef>
+
+namespace botrys {
+
+/// Allocates now, so that calls on `exec` that need at most `bytes` do not.
+template <class Exec>
+void reserve_workspace(const Exec& exec, std::size_t bytes);
+
+/// The bytes held for `exec`. All host instances draw on one pool.
+template <class Exec>
+std::size_t workspace_size(const Exec& exec);
+
+/// Waits for `exec` and frees what is held for it. Graphs captured on it must not replay after this.
+template <class Exec>
+void release_workspace(const Exec& exec);
+
+}  // namespace botrys

@@ -1,0 +1,47 @@
+// Moves a pack between the caller's memory, in any layout, and SIMD lanes, one member to a lane.
+#pragma once
+
+#include "cpu/arena.hpp"
+#include "cpu/pack.hpp"
+
+namespace botrys::detail::cpu {
+
+/// Entry (i, j) of group g is at g * group_stride + i * row_stride + j * column_stride.
+struct LanesLayout {
+  int row_stride, column_stride, group_stride;
+};
+
+template <class T>
+class LanesLoader {
+ public:
+  /// For rows x columns matrices with the strides of `operand`.
+  template <class U>
+  LanesLoader(Arena& arena, const Matrices<U>& operand, int rows, int columns, LanesLayout layout)
+      : LanesLoader(arena, operand.row_stride, operand.column_stride, rows, columns, layout) {
+    inner_stride_ = operand.inner_stride;
+  }
+
+  void load(const Matrices<const T>& from, const Pack& pack, Wide<T>* to) const;
+  void store(const Wide<T>* from, const Pack& pack, const Matrices<T>& to) const;
+
+  /// Queues `count` members from `first` on, if their memory is dense enough to be worth it.
+  void prefetch(Prefetcher& prefetcher, const T* first, int count) const;
+
+ private:
+  using Real = RealOf<T>;
+
+  LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows, int columns,
+              LanesLayout layout);
+
+  template <class U, class MoveEntry, class MoveBlock>
+  void traverse(const Matrices<U>& operand, const Pack& pack, bool whole, MoveEntry move_entry,
+                MoveBlock move_block) const;
+
+  // A matrix is `lines_` lines of `length_` entries. One without gaps counts as a single line.
+  int lines_, length_;
+  Index line_stride_, entry_stride_, inner_stride_ = 0;
+  int group_stride_;
+  int* places_;  ///< For each real of each line, the index of its vector within a group.
+};
+
+}  // namespace botrys::detail::cpu

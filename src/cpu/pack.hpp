@@ -1,0 +1,84 @@
+// A pack: up to 64 members that are loaded, worked on and stored together. In SIMD lanes they form
+// groups of width<T> members.
+#pragma once
+
+#include <botrys/core/status_codes.hpp>
+
+#include "cpu/prefetcher.hpp"
+#include "cpu/simd.hpp"
+
+namespace botrys::detail::cpu {
+
+/// One bit for each slot of a pack.
+using Slots = std::uint64_t;
+
+inline constexpr int max_pack = 64;
+
+template <class F>
+BOTRYS_INLINE void for_each_slot(Slots slots, F f) {
+  for (; slots != 0; slots &= slots - 1) f(__builtin_ctzll(slots));
+}
+
+class Pack {
+ public:
+  /// What the `count` jobs from `first_job` on serve in a turn.
+  Pack(const Batch& batch, Index first_job, int count, Index turn)
+      : count_(count), live_(~Slots{0} >> (max_pack - count)) {
+    members_[0] = batch.member(first_job, turn);
+    const Member first = members_[0], last = batch.member(first_job + count - 1, turn);
+    consecutive_ = !batch.only && first && last && last.outer == first.outer &&
+                   last.inner - first.inner == count - 1;
+    if (consecutive_) return;
+    for (int slot = 0; slot < count; ++slot) {
+      members_[slot] = batch.member(first_job + slot, turn);
+      if (members_[slot]) continue;
+      live_ &= ~(Slots{1} << slot);
+      members_[slot] = batch.source(first_job + slot);
+    }
+  }
+
+  /// The first `count` members of a plain batch.
+  explicit Pack(int count) : Pack(Batch{1, count}, 0, count, 0) {}
+
+  int count() const { return count_; }
+  bool consecutive() const { return consecutive_; }
+
+  /// The slots whose results are to be stored. All can be read.
+  Slots live() const { return live_; }
+  void drop(Slots slots) { live_ &= ~slots; }
+
+  /// Slots past the end repeat the last member, which fills the spare lanes with harmless work.
+  BOTRYS_INLINE Member operator[](int slot) const {
+    slot = smaller(slot, count_ - 1);
+    return consecutive_ ? Member{members_[0].outer, members_[0].inner + slot} : members_[slot];
+  }
+
+  void report_success(const Statuses& info) const {
+    if (info.data == nullptr) return;
+    if (consecutive_ && info.interleaved() && __builtin_popcountll(live_) == count_) {
+      std::memset(info[members_[0]].data, status::success, count_ * sizeof(int));
+    } else {
+      for_each_slot(live_, [&](int slot) { report(info, (*this)[slot], status::success); });
+    }
+  }
+
+ private:
+  int count_;
+  Slots live_;
+  bool consecutive_;
+  union {  // not initialised: the usual pack sets only the first
+    Member members_[max_pack];
+  };
+};
+
+/// How many members to a pack, if each takes `bytes` in lanes. Packs of whole matrices are kept
+/// within the first-level cache. An interleaved operand is instead read in long runs, since each
+/// of its entries is on a page of its own.
+template <class T>
+int pack_size(Index bytes, bool interleaved) {
+  const Index budget = interleaved ? 512 * 1024 : 8 * 1024;
+  const Index groups = budget / (bytes * width<T>);
+  return width<T> * static_cast<int>(larger<Index>(1, smaller<Index>(groups, max_pack / width<T>)));
+}
+
+}  // namespace botrys::detail::cpu

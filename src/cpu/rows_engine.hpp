@@ -1,0 +1,164 @@
+// The engine (see algorithms/engine.hpp) with SIMD within one matrix: each row is a few vectors,
+// padded with zeros. It needs an eighth of the cache that doubles in lanes do.
+#pragma once
+
+#include "cpu/arena.hpp"
+#include "cpu/product.hpp"
+
+#include <botrys/algorithms/lanes_engine.hpp>
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class RowsEngine {
+  using V = Vector<T>;
+  using Ints = IntOf<V>;
+  static constexpr int w = width<T>;
+
+ public:
+  using Entry = Wide<T>;
+  using Real = RealOf<T>;
+  using Precision = Real;
+  using Matrix = StoredMatrix<Entry>;
+
+  RowsEngine(Arena& arena, int n, Prefetcher& prefetcher)
+      : n_(n),
+        pitch_(ceil_div(n, w)),
+        matrices_(arena.take<Entry>((engine_matrices + 1) * matrix_size())),
+        vectors_(arena.take<V>(engine_vectors * pitch_)),
+        prefetcher_(prefetcher) {}
+
+  /// The matrix that is not a temporary.
+  BOTRYS_INLINE Matrix operand() const { return matrix(engine_matrices); }
+  BOTRYS_INLINE Matrix matrix(int slot) const { return {matrices_ + slot * matrix_size()}; }
+  BOTRYS_INLINE V* vector(int slot) const { return vectors_ + slot * pitch_; }
+  BOTRYS_INLINE V one(int k) const { return select(lane_numbers<Ints>() < n_ - k * w, splat<V>(1), V{}); }
+
+  /// Reads the operand from a matrix whose rows or columns have no gaps.
+  void load(detail::Matrix<const T> from) const {
+    const bool by_rows = from.column_stride == 1;
+    const Index stride = by_rows ? from.row_stride : from.column_stride;
+    Matrix lines = by_rows ? operand() : matrix(0);
+    each([&](Position at) BOTRYS_LAMBDA {
+      lines[at] = load_wide(from.data + at.i * stride + at.j * w, smaller(w, n_ - at.j * w));
+    });
+    if (!by_rows) transpose_to(lines, operand());
+  }
+
+  void store(detail::Matrix<T> to) const {
+    const bool by_rows = to.column_stride == 1;
+    const Index stride = by_rows ? to.row_stride : to.column_stride;
+    Matrix lines = by_rows ? operand() : matrix(0);
+    if (!by_rows) transpose_to(operand(), lines);
+    each([&](Position at) BOTRYS_LAMBDA {
+      store_wide(to.data + at.i * stride + at.j * w, lines[at], smaller(w, n_ - at.j * w));
+    });
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each(F f) const {
+    for (int j = 0; j < pitch_; ++j) down_column(j, f);
+  }
+
+  /// Gathers a vector of diagonal entries at a time.
+  template <class F>
+  BOTRYS_INLINE void each_diagonal(Matrix& a, F f) const {
+    for (int k = 0; k < pitch_; ++k) {
+      Entry* block = a.entries + (k * w * pitch_ + k);
+      const int rows = smaller(w, n_ - k * w);
+      Entry diagonal{};
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+        if (l < rows) diagonal = select(lane_numbers<Ints>() == l, block[l * pitch_], diagonal);
+      }
+      const Entry before = diagonal;
+      f(k, diagonal);
+      if (std::memcmp(&before, &diagonal, sizeof diagonal) == 0) continue;
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+        if (l < rows) block[l * pitch_] = select(lane_numbers<Ints>() == l, diagonal, block[l * pitch_]);
+      }
+    }
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real largest(F f) const {
+    return largest_over_columns(f, [](V a, V b) BOTRYS_LAMBDA { return larger_size(a, b); });
+  }
+
+  template <class F>
+  BOTRYS_INLINE Real norm(F f) const {
+    return largest_over_columns(f, [](V a, V b) BOTRYS_LAMBDA { return a + b; });
+  }
+
+  template <class F>
+  BOTRYS_INLINE void sums(F f, V* rows, V* columns) const {
+    for (int j = 0; j < pitch_; ++j) rows[j] = columns[j] = V{};
+    for (int i = 0; i < n_; ++i) {
+      V sum{};
+      for (int j = 0; j < pitch_; ++j) {
+        const V term = f(Position{i, j, i * pitch_ + j});
+        sum += term;
+        columns[j] += term;
+      }
+      reinterpret_cast<Real*>(rows)[i] = across_lanes(sum, [](V a, V b) BOTRYS_LAMBDA { return a + b; });
+    }
+  }
+
+  BOTRYS_INLINE void multiply(Matrix& a, Matrix& b, Matrix& c) const {
+    multiply_rows<T>(a.entries, b.entries, c.entries, n_, pitch_, prefetcher_);
+  }
+
+ private:
+  /// Vector j of row i.
+  struct Position {
+    int i, j, index;
+
+    BOTRYS_INLINE Ints offset() const { return lane_numbers<Ints>() + (j * w - i); }
+    BOTRYS_INLINE V row(const V* vector) const { return splat<V>(reinterpret_cast<const Real*>(vector)[i]); }
+    BOTRYS_INLINE V column(const V* vector) const { return vector[j]; }
+  };
+
+  /// The spare vector keeps like entries of different matrices in different cache sets.
+  BOTRYS_INLINE Index matrix_size() const { return Index{n_} * pitch_ + 1; }
+
+  template <class F>
+  BOTRYS_INLINE void down_column(int j, F f) const {
+    for (int i = 0, index = j; i < n_; ++i, index += pitch_) f(Position{i, j, index});
+  }
+
+  template <class F, class Combine>
+  BOTRYS_INLINE Real largest_over_columns(F f, Combine combine) const {
+    V result{};
+    for (int j = 0; j < pitch_; ++j) {
+      V column{};
+      down_column(j, [&](Position at) BOTRYS_LAMBDA { column = combine(column, f(at)); });
+      result = larger_size(result, size(column));
+    }
+    return across_lanes(result, [](V a, V b) BOTRYS_LAMBDA { return larger_size(a, b); });
+  }
+
+  void transpose_to(Matrix from, Matrix to) const {
+    const auto* source = reinterpret_cast<const V*>(from.entries);
+    auto* target = reinterpret_cast<V*>(to.entries);
+    for (int i = 0; i < pitch_; ++i) {
+      for (int j = 0; j < pitch_; ++j) {
+        for (int part = 0; part < parts<T>; ++part) {
+          const auto index = [&](int row, int k) { return (row * pitch_ + k) * parts<T> + part; };
+          V block[w];
+          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[l] = i * w + l < n_ ? source[index(i * w + l, j)] : V{};
+          transpose(block);
+          BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+            if (j * w + l < n_) target[index(j * w + l, i)] = block[l];
+          }
+        }
+      }
+    }
+  }
+
+  int n_;
+  int pitch_;
+  Entry* matrices_;
+  V* vectors_;
+  Prefetcher& prefetcher_;
+};
+
+}  // namespace botrys::detail::cpu

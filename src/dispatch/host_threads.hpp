@@ -1,0 +1,54 @@
+// Spreads the jobs of a CPU kernel over the threads of a host execution space.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <botrys/core/kokkos.hpp>
+#include <string>
+
+#include "cpu/cpu.hpp"
+#include "tuning.hpp"
+
+namespace botrys::detail {
+
+class HostThreads {
+ public:
+  HostThreads() = default;
+
+  template <class Problem>
+  HostThreads(int concurrency, const Problem& problem) {
+    const cpu::Needs needs = cpu::needs(problem);
+    const Index steps = ceil_div(problem.batch.jobs(), needs.jobs_in_step);
+    const double worth_waking = problem.multiplications() / tuning::cpu_work_per_thread;
+    const auto have_room = static_cast<Index>(tuning::workspace_budget / 2 / needs.scratch_bytes);
+    threads_ = std::min<Index>({concurrency, steps, have_room});
+    if (worth_waking < static_cast<double>(threads_)) threads_ = static_cast<Index>(worth_waking);
+    threads_ = std::max<Index>(threads_, 1);
+    scratch_bytes_ = needs.scratch_bytes;
+    // Equal shares keep each thread on the memory that it touched first. Where the cost depends on
+    // the values, smaller chunks let a thread that finishes early take more.
+    const Index chunks = threads_ * (Problem::cost_varies && threads_ > 1 ? 16 : 1);
+    chunk_ = ceil_div(steps, chunks) * needs.jobs_in_step;
+  }
+
+  std::size_t workspace_bytes() const { return threads_ * scratch_bytes_; }
+
+  template <class Exec, class Problem>
+  void run(const Exec& exec, const std::string& label, const Problem& problem, std::byte* workspace) const {
+    const Index jobs = problem.batch.jobs();
+    std::atomic<Index> next = threads_ * chunk_;
+    const auto work = [&](Index thread) {
+      for (Index first = thread * chunk_; first < jobs; first = next.fetch_add(chunk_)) {
+        cpu::run(problem, {first, std::min(first + chunk_, jobs)}, workspace + thread * scratch_bytes_);
+      }
+    };
+    Kokkos::parallel_for(label, Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
+  }
+
+ private:
+  Index threads_ = 0;
+  Index chunk_ = 0;
+  std::size_t scratch_bytes_ = 0;
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,39 @@
+// State that outlives calls: objects that belong to one queue each, destroyed by Kokkos::finalize.
+#pragma once
+
+#include <botrys/core/kokkos.hpp>
+#include <list>
+
+namespace botrys::detail {
+
+template <class State>
+class PerQueue {
+ public:
+  struct Entry {
+    Queue queue;
+    State state;
+  };
+
+  /// Calls f with the list of all entries, which no other thread is using.
+  template <class F>
+  static decltype(auto) with_entries(F f) {
+    PerQueue& registry = instance();
+    const std::lock_guard lock(registry.mutex_);
+    return f(registry.entries_);
+  }
+
+ private:
+  static PerQueue& instance() {
+    static PerQueue registry;
+    return registry;
+  }
+
+  PerQueue() {
+    Kokkos::push_finalize_hook([this] { entries_.clear(); });
+  }
+
+  std::mutex mutex_;
+  std::list<Entry> entries_;
+};
+
+}  // namespace botrys::detail

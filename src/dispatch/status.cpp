@@ -1,0 +1,84 @@
+#include <botrys/status.hpp>
+
+#include "dispatch/checks.hpp"
+#include "dispatch/subsets.hpp"
+
+namespace botrys {
+namespace detail {
+namespace {
+
+using FirstFailure = Kokkos::MinLoc<Index, int>;  // the lowest index, and its status
+
+struct CountFailures {
+  Batch batch;
+  Statuses info;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index& failed) const {
+    if (*info[batch.at(i)].data != status::success) ++failed;
+  }
+};
+
+struct FindFirstFailure {
+  Batch batch;
+  Statuses info;
+
+  KOKKOS_FUNCTION void operator()(Index i, FirstFailure::value_type& first) const {
+    const int code = *info[batch.at(i)].data;
+    if (code == status::success || i >= first.val) return;
+    first.val = i;
+    first.loc = code;
+  }
+};
+
+std::string explain(const Summary& summary) {
+  return "botrys: matrix " + std::to_string(summary.first) + " failed: " + describe(summary.code) +
+         " (" + std::to_string(summary.failed) + " failed in all)";
+}
+
+}  // namespace
+
+template <class Exec>
+Summary summarize(const Exec& exec, const Operand& info) {
+  Checks("botrys::summarize", info).input(info);
+  const auto turn = take_turn();
+  const Batch batch{info.extent[Operand::outer], info.extent[Operand::inner]};
+  const Range<Exec> all(exec, 0, batch.size());
+  Summary summary;
+  Kokkos::parallel_reduce("botrys::summarize[count]", all, CountFailures{batch, info.as<int>()}, Kokkos::Sum<Index>(summary.failed));
+  exec.fence();
+  throw_subset_fault(exec);
+  if (summary.failed > 0) {
+    FirstFailure::value_type first;
+    Kokkos::parallel_reduce("botrys::summarize[first]", all, FindFirstFailure{batch, info.as<int>()}, FirstFailure(first));
+    exec.fence();
+    summary.first = first.val;
+    summary.code = first.loc;
+  }
+  return summary;
+}
+
+#define BOTRYS_INSTANTIATE(Exec) template Summary summarize(const Exec&, const Operand&);
+BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+
+}  // namespace detail
+
+std::string describe(int code) {
+  switch (code) {
+    case status::success:
+      return "success";
+    case status::not_finite:
+      return "its input is not finite";
+    case status::overflow:
+      return "its result overflows";
+    case status::inaccurate:
+      return "its result would be inaccurate";
+    default:
+      return code > 0 ? "it is singular, with a zero pivot in step " + std::to_string(code)
+                      : "unknown status " + std::to_string(code);
+  }
+}
+
+Failure::Failure(const Summary& summary)
+    : std::runtime_error(detail::explain(summary)), summary_(summary) {}
+
+}  // namespace botrys

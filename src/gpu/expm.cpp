@@ -1,0 +1,93 @@
+// expm on a GPU: a block stages its matrices, exponentiates each where it lies, and stores them.
+#include <botrys/algorithms/expm.hpp>
+#include <botrys/algorithms/lanes_engine.hpp>
+
+#include "gpu/gpu.hpp"
+#include "gpu/launch.hpp"
+#include "gpu/stage.hpp"
+#include "gpu/tile_engine.hpp"
+
+namespace botrys::detail::gpu {
+namespace {
+
+/// One thread has a whole matrix in its registers.
+template <class T, int N>
+struct ThreadWorker {
+  static constexpr int threads = 1, pitch = N, slot_stride = (N * N) | 1;
+
+  template <int Workers>
+  static BOTRYS_DEVICE int exponentiate_slot(T* slot, int /*worker*/, int /*thread*/, int /*n*/) {
+    T entries[N * N], matrices[engine_matrices * N * N];
+    RealOf<T> vectors[engine_vectors * N];
+    LanesEngine<T, FixedSize<N>> engine{{}, matrices, vectors};
+    StoredMatrix<T> a{entries};
+    engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = slot[at.index]; });
+    const int code = exponentiate(engine, a);
+    engine.each([&](auto at) BOTRYS_LAMBDA { slot[at.index] = a[at]; });
+    return code;
+  }
+};
+
+/// One or more warps share a matrix on the tensor cores.
+template <class T, int N, int Warps>
+struct TileWorker {
+  using Engine = TileEngine<T, N, Warps>;
+  static constexpr int threads = Warps * warp_size, pitch = Engine::pitch;
+  static constexpr int slot_stride = Engine::slot_bytes / sizeof(T);
+
+  template <int Workers>
+  static BOTRYS_DEVICE int exponentiate_slot(T* slot, int worker, int thread, int n) {
+    static_assert(Warps == 1 || Workers == 1, "Several warps can only meet at the block's barrier.");
+    __shared__ typename Engine::Shared shared[Workers];
+    Engine engine(shared[worker], slot, thread, n);
+    auto a = engine.load();
+    const int code = exponentiate(engine, a);
+    engine.store(a);
+    return code;
+  }
+};
+
+template <class T, tuning::GpuExpmClass Class>
+struct ExpmKernel {
+  using Worker = std::conditional_t<Class.warps == 0, ThreadWorker<T, Class.size>, TileWorker<T, Class.size, Class.warps>>;
+  static constexpr int threads = Class.threads, slots = Class.slots, least_blocks = Class.blocks;
+  static constexpr int workers = threads / Worker::threads;
+
+  static BOTRYS_DEVICE void run(const ExpmProblem<T>& problem, Block block) {
+    __shared__ __align__(16) T tiles[slots * Worker::slot_stride];
+    __shared__ int codes[slots];
+    const Stage<T, Class.size, Worker::pitch, Worker::slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
+    stage.start_load(problem.a, problem.batch, problem.n);
+    finish_copies();
+
+    const int worker = workers == 1 ? 0 : static_cast<unsigned>(block.thread) / Worker::threads;
+    const int thread = static_cast<unsigned>(block.thread) % Worker::threads;
+    BOTRYS_ROLLED for (int slot = worker; slot < block.jobs; slot += workers) {
+      const int code = Worker::template exponentiate_slot<workers>(stage.tile(slot), worker, thread, problem.n);
+      if (thread == 0) codes[slot] = code;
+    }
+    __syncthreads();
+
+    const Index turns = problem.batch.turns();
+    BOTRYS_ROLLED for (Index turn = 0; turn < turns; ++turn) {
+      stage.store(problem.f, problem.batch, turn, problem.n);
+      if (block.thread >= block.jobs) continue;
+      const Member member = problem.batch.member(block.first_job + block.thread, turn);
+      if (member) report(problem.info, member, codes[block.thread]);
+    }
+  }
+};
+
+template <int Size>
+using KernelFor = ExpmKernel<BOTRYS_SCALAR, tuning::gpu_expm_class<BOTRYS_SCALAR>(Size)>;
+
+}  // namespace
+
+template <class T>
+void run(const GpuSpace& exec, const std::string& label, const ExpmProblem<T>& problem) {
+  launch_by_size<KernelFor>(exec, label, problem);
+}
+
+template void run(const GpuSpace&, const std::string&, const ExpmProblem<BOTRYS_SCALAR>&);
+
+}  // namespace botrys::detail::gpu

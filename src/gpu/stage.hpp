@@ -1,0 +1,56 @@
+// Moves a block's matrices between the caller's memory, in any layout, and shared memory.
+//
+// The block has `Slots` successive jobs. Each thread keeps to one matrix and one index, and walks
+// along the other; neighbouring threads differ in whichever of the two is denser in memory.
+#pragma once
+
+#include <botrys/core/descriptor.hpp>
+
+#include "gpu/intrinsics.hpp"
+
+namespace botrys::detail::gpu {
+
+/// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j, for n <= N.
+template <class T, int N, int Pitch, int SlotStride, int Slots, int Threads>
+struct Stage {
+  T* tiles;
+  int thread;
+  Index first_job;
+  int jobs;  ///< How many slots have one.
+
+  BOTRYS_DEVICE T* tile(int slot) const { return tiles + slot * SlotStride; }
+
+  /// Starts the copies; finish_copies() ends them.
+  BOTRYS_DEVICE void start_load(const Matrices<const T>& from, const Batch& batch, int n) const {
+    traverse(from, n, [&](Index job) BOTRYS_LAMBDA { return batch.source(job); },
+             [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
+  }
+
+  BOTRYS_DEVICE void store(const Matrices<T>& to, const Batch& batch, Index turn, int n) const {
+    traverse(to, n, [&](Index job) BOTRYS_LAMBDA { return batch.member(job, turn); },
+             [](const T* staged, T* entry) BOTRYS_LAMBDA { *entry = *staged; });
+  }
+
+ private:
+  template <class U, class MemberOf, class Move>
+  BOTRYS_DEVICE void traverse(const Matrices<U>& operand, int n, MemberOf member_of, Move move) const {
+    const bool by_rows = llabs(operand.column_stride) <= llabs(operand.row_stride);
+    const Index dense = by_rows ? operand.column_stride : operand.row_stride;
+    const Index sparse = by_rows ? operand.row_stride : operand.column_stride;
+    BOTRYS_ROLLED for (unsigned p = thread; p < Slots * N; p += Threads) {
+      const int slot = operand.interleaved() ? p % Slots : p / N;
+      const int index = operand.interleaved() ? p / Slots : p % N;
+      if (slot >= jobs || index >= n) continue;
+      const Member member = member_of(first_job + slot);
+      if (!member) continue;
+      U* entry = operand[member].data + index * dense;
+      T* staged = tile(slot) + index * (by_rows ? 1 : Pitch);
+      const int step = by_rows ? Pitch : 1;
+      BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
+        if (i < n) move(staged + i * step, entry + i * sparse);
+      }
+    }
+  }
+};
+
+}  // namespace botrys::detail::gpu

@@ -1,0 +1,104 @@
+// A Kokkos team as the team algorithms want it (see algorithms/solo.hpp), and its launch.
+#pragma once
+
+#include <algorithm>
+#include <botrys/algorithms/solo.hpp>
+#include <botrys/core/kokkos.hpp>
+#include <string>
+
+#include "tuning.hpp"
+
+namespace botrys::detail::team {
+
+template <class Handle>
+struct KokkosTeam {
+  const Handle& handle;
+
+  template <class F>
+  BOTRYS_INLINE void each(Index count, F f) const {
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(handle, count), f);
+    handle.team_barrier();
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each(Index rows, Index columns, F f) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(handle, rows), [&](Index i) {
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(handle, columns), [&](Index j) { f(i, j); });
+    });
+    handle.team_barrier();
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index count, F f) const {
+    Index result = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamVectorRange(handle, count),
+        [&](Index i, Index& best) { best = larger<Index>(best, f(i)); }, Kokkos::Max<Index>(result));
+    handle.team_barrier();
+    return larger<Index>(result, 0);
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
+    return max(rows * columns, [&](Index e) { return f(e / columns, e % columns); });
+  }
+};
+
+/// How many teams of what size run a kernel, and where each keeps its `bytes` of working memory.
+/// Each team takes every league-th job, so the workspace does not grow with the batch.
+template <class Exec>
+class League {
+ public:
+  League(const Exec& exec, Index jobs, Index n, std::size_t bytes)
+      : exec_(exec),
+        jobs_(jobs),
+        bytes_(round_up<std::size_t>(bytes, 64)),
+        on_chip_(is_gpu<Exec> && bytes_ <= tuning::gpu_team_scratch) {
+    const Index wanted = is_gpu<Exec> ? tuning::gpu_teams : exec.concurrency();
+    const auto have_room = static_cast<Index>(tuning::workspace_budget / 2 / std::max<std::size_t>(bytes_, 1));
+    teams_ = std::max<Index>(1, std::min(jobs, on_chip_ ? 64 * wanted : std::min(wanted, have_room)));
+    threads_ = is_gpu<Exec> ? tuning::gpu_team_warps(n) : n < tuning::cpu_team_of_many ? 1 : wanted / teams_;
+  }
+
+  std::size_t workspace_bytes() const { return on_chip_ ? 0 : teams_ * bytes_; }
+
+  /// Calls work(team, job, memory) for every job.
+  template <class Work>
+  void run(const std::string& label, std::byte* workspace, Work work) const {
+    const Kernel<Work> kernel{work, jobs_, on_chip_ ? nullptr : workspace, bytes_};
+    const auto policy = [&](Index threads) {
+      Policy policy(exec_, static_cast<int>(teams_), static_cast<int>(threads), is_gpu<Exec> ? 32 : 1);
+      if (on_chip_) policy.set_scratch_size(0, Kokkos::PerTeam(bytes_ + 16));
+      return without_waiting(policy);
+    };
+    const Index most = threads_ == 1 ? 1 : policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
+    Kokkos::parallel_for(label, policy(std::min(threads_, most)), kernel);
+  }
+
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256>>;
+
+  template <class Work>
+  struct Kernel {
+    Work work;
+    Index jobs;
+    std::byte* workspace;
+    std::size_t bytes;
+
+    KOKKOS_FUNCTION void operator()(const typename Policy::member_type& handle) const {
+      void* memory = workspace != nullptr ? workspace + handle.league_rank() * bytes
+                                          : handle.team_scratch(0).get_shmem_aligned(bytes, 16);
+      const KokkosTeam<typename Policy::member_type> team{handle};
+      for (Index job = handle.league_rank(); job < jobs; job += handle.league_size()) work(team, job, memory);
+    }
+  };
+
+ private:
+  const Exec& exec_;
+  Index jobs_;
+  std::size_t bytes_;
+  bool on_chip_;
+  Index teams_;
+  Index threads_;
+};
+
+}  // namespace botrys::detail::team

@@ -1,0 +1,92 @@
+// The tuning table: every choice that depends on measurement. The figures come from an AMD Zen 5
+// core and an NVIDIA H100; docs/architecture.md says how to take them again.
+//
+// A choice of kernel may depend on n and the scalar, but never on the size of the batch: that
+// keeps a matrix's bits the same in any batch.
+#pragma once
+
+#include <botrys/core/descriptor.hpp>
+#include <botrys/core/scalars.hpp>
+#include <cstddef>
+
+namespace botrys::detail::tuning {
+
+/// A call takes no more workspace than this, unless one matrix needs more.
+inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
+
+// The largest n that each tuned path serves. The team path takes the rest.
+inline constexpr int cpu_solve_limit = 128;
+inline constexpr int cpu_expm_limit = 256;
+inline constexpr int gpu_limit = 32;
+
+// The largest n for which a CPU kernel is compiled for that n alone.
+template <class T>
+inline constexpr int cpu_fixed_solve = is_complex<T> ? 5 : sizeof(T) == 4 ? 12 : 10;
+template <class T>
+inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
+
+/// How many right-hand sides the CPU solves together.
+inline constexpr int cpu_solve_columns = 8;
+
+/// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.
+template <class T>
+constexpr bool cpu_expm_in_lanes(int n, int width) {
+  const int padded = round_up(n, width);
+  return n <= 8 || (n <= 20 && 10 * padded > 14 * n);
+}
+
+/// Threads are worth waking for this many multiplications each.
+inline constexpr Index cpu_work_per_thread = 20'000;
+
+// How many jobs keep the hardware busy.
+inline constexpr Index cpu_jobs_per_thread = 64;
+inline constexpr Index gpu_jobs = 65'536;
+inline constexpr Index gpu_teams = 1024;
+
+/// To gain parallelism, a shared matrix is factored again only for this many right-hand sides,
+/// which cost several times what the factors do.
+constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
+
+/// Likewise, a shared matrix is exponentiated again only for this many copies of the result.
+inline constexpr Index copies_per_exponential = 64;
+
+// The team path. A GPU team works on chip if it needs no more bytes than this.
+inline constexpr std::size_t gpu_team_scratch = 44 * 1024;
+constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : 8; }
+/// From this n on, CPU threads that have no matrix of their own join a team.
+inline constexpr Index cpu_team_of_many = 96;
+
+/// GPU kernels are compiled for a few classes of sizes. In a solve, `lanes` threads share a matrix.
+/// A block has `threads`, and registers are rationed so that `blocks` fit on a multiprocessor.
+struct GpuSolveClass {
+  int least, size, lanes, threads, blocks;
+};
+
+template <class T>
+constexpr GpuSolveClass gpu_solve_class(int n) {
+  const int step = n <= 4 ? 1 : (n <= 8 ? 1 : 2) * (std::is_same_v<T, double> ? 1 : 2);
+  const int size = round_up(n, step);
+  // The largest size for 1, 2, 4, 8 and 16 lanes, by the bytes of an entry.
+  constexpr int limits[][5] = {{6, 8, 16, 24, 32}, {4, 8, 12, 24, 32}, {3, 6, 8, 16, 16}};
+  int lanes = 1;
+  for (const int limit : limits[sizeof(T) / 8]) lanes *= size > limit ? 2 : 1;
+  return {size - step + 1, size, lanes, 64, 1};
+}
+
+/// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.
+/// A block stages `slots` matrices.
+struct GpuExpmClass {
+  int size, warps, threads, slots, blocks;
+};
+
+template <class T>
+constexpr GpuExpmClass gpu_expm_class(int n) {
+  using Class = GpuExpmClass;
+  if (n <= (sizeof(T) == 16 ? 3 : 4)) return {n, 0, 64, 64, 1};
+  if (n <= 8) return {8, 1, 128, 16, 1};
+  if (n <= 16) return is_complex<T> ? Class{16, 1, 64, 4, 1} : Class{16, 1, 64, 8, 1};
+  if (n <= 24) return is_complex<T> ? Class{24, 3, 96, 4, 1} : Class{24, 1, 64, 4, 1};
+  return is_complex<T> ? Class{32, 4, 128, 2, 1} : Class{32, 2, 64, 4, 1};
+}
+
+}  // namespace botrys::detail::tuning

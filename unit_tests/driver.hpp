@@ -1,0 +1,92 @@
+// Runs botrys on lists of plain matrices, in any scalar, layout and path, so that tests of the
+// numerics need no templates. Every run also checks that inputs and gaps are left intact.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <dense.hpp>
+#include <layouts.hpp>
+#include <optional>
+#include <random>
+#include <vector>
+
+namespace test {
+
+using support::Dense;
+using support::Exact;
+using support::Layout;
+using Matrices = std::vector<Dense>;
+using Statuses = std::vector<int>;
+
+inline constexpr Layout all_layouts[] = {Layout::rows, Layout::columns, Layout::left, Layout::padded, Layout::scattered};
+
+/// What outputs and `info` hold before a call.
+inline constexpr int untouched = 777;
+
+/// A scalar type, and whether the team path is forced.
+struct Variant {
+  bool single, complex, team;
+
+  double epsilon() const { return single ? 0x1p-23 : 0x1p-52; }
+  /// The powers of two just above the largest number, and at the smallest normal one.
+  int max_exponent() const { return single ? 128 : 1024; }
+  int min_exponent() const { return single ? -126 : -1022; }
+
+  /// Rounded to the scalar type.
+  Dense round(Dense a) const;
+};
+
+enum class Transform { none, transpose, adjoint };
+
+struct How {
+  Layout layout = Layout::rows;
+  std::optional<Layout> output_layout{};
+  Transform op = Transform::none;
+  bool in_place = false;
+  bool with_info = true;
+  std::optional<std::vector<std::int64_t>> only{};
+  std::size_t count = 0;  ///< Of the batch, where every input is shared.
+};
+
+struct Outcome {
+  Matrices results;
+  Statuses info;
+};
+
+/// A list of one matrix is shared.
+Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how = {});
+Outcome expm(Variant variant, const Matrices& a, const How& how = {});
+
+bool all_nan(const Dense& a);
+bool is_untouched(const Dense& a);
+
+/// A test that runs in every variant, with its own seeded random numbers.
+class EveryVariant : public testing::TestWithParam<Variant> {
+ protected:
+  static Variant variant() { return GetParam(); }
+  static double epsilon() { return variant().epsilon(); }
+
+  static Outcome solve(const Matrices& a, const Matrices& b, const How& how = {}) {
+    return test::solve(variant(), a, b, how);
+  }
+  static Outcome expm(const Matrices& a, const How& how = {}) { return test::expm(variant(), a, how); }
+
+  /// Entries uniform in (-1, 1).
+  Dense random(int rows, int columns);
+  Matrices random(int count, int rows, int columns);
+  Dense random_with_norm(int n, long double norm);
+
+ private:
+  std::mt19937_64 generator_{2027};  // NOLINT(cert-msc*): tests are to repeat
+};
+
+std::vector<Variant> all_variants();
+std::string variant_name(const testing::TestParamInfo<Variant>& info);
+void PrintTo(const Variant& variant, std::ostream* out);
+
+#define TEST_EVERY_VARIANT(Suite)        \
+  class Suite : public EveryVariant {}; \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_variants()), variant_name)
+
+}  // namespace test

@@ -1,0 +1,192 @@
+// botrys as a guest in another program: labels, fences, memory, threads and graphs.
+#include <thread>
+
+#include "dispatch/workspace.hpp"
+#include "views.hpp"
+
+namespace test {
+namespace {
+
+namespace tools = Kokkos::Tools::Experimental;
+using botrys::Path;
+
+/// Both calls on one batch.
+struct Work {
+  View<double***> a, f;
+  View<double**> b, x;
+  View<int*> info;
+  botrys::Subset only;
+  Path path;
+
+  Work(int count, int n, Path path = Path::automatic)
+      : a(filled<View<double***>>(count, n, n)), f("f", count, n, n), b(filled<View<double**>>(count, n)),
+        x("x", count, n), info("info", count), path(path) {}
+
+  void run(const Exec& exec) const {
+    botrys::expm(exec, a, f, info, {.only = only, .path = path});
+    botrys::solve(exec, a, b, x, info, {.only = only, .path = path});
+  }
+
+  std::size_t workspace(const Exec& exec) const {
+    return std::max(botrys::expm_plan(exec, a, f, {.path = path}).workspace_bytes,
+                    botrys::solve_plan(exec, a, b, x, {.path = path}).workspace_bytes);
+  }
+
+  auto results() const { return std::pair(elements(f), elements(x)); }
+
+  void clear() const {
+    Kokkos::deep_copy(f, NAN);
+    Kokkos::deep_copy(x, NAN);
+  }
+};
+
+/// What Kokkos Tools sees while f runs.
+template <class F>
+std::vector<std::string> events_during(F f) {
+  static std::vector<std::string> events;
+  events.clear();
+  tools::set_begin_parallel_for_callback([](const char* name, std::uint32_t, std::uint64_t*) { events.push_back(std::string("kernel ") + name); });
+  tools::set_push_region_callback([](const char* name) { events.push_back(std::string("region ") + name); });
+  tools::set_allocate_data_callback([](Kokkos::Profiling::SpaceHandle, const char* name, const void*, std::uint64_t) { events.push_back(std::string("allocation ") + name); });
+  tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) { events.push_back(std::string("fence ") + name); });
+#if KOKKOS_VERSION >= 30700
+  tools::set_request_tool_settings_callback([](std::uint32_t, tools::ToolSettings* settings) { settings->requires_global_fencing = false; });
+#endif
+  f();
+  tools::set_callbacks({});
+  return events;
+}
+
+TEST(Guest, LabelsItsKernelsAndNeitherFencesNorAllocates) {
+  for (const int n : {4, 20, 70}) {
+    for (const Path path : {Path::automatic, Path::team}) {
+      const Exec exec;
+      const Work work(40, n, path);
+      work.run(exec);
+      const std::string taken = std::string("[") + name(botrys::expm_plan(exec, work.a, work.f, {.path = path}).path) + "]";
+      EXPECT_THAT(events_during([&] { work.run(exec); }),
+                  testing::ElementsAre("region botrys::expm" + taken, "kernel botrys::expm" + taken,
+                                       "region botrys::solve" + taken, "kernel botrys::solve" + taken));
+    }
+  }
+}
+
+TEST(Guest, SmallSizesTakeATunedPath) {
+  const Work work(1, 32);
+  EXPECT_NE(botrys::solve_plan(Exec{}, work.a, work.b, work.x).path, Path::team);
+  EXPECT_NE(botrys::expm_plan(Exec{}, work.a, work.f).path, Path::team);
+}
+
+TEST(Guest, WorkspaceCanBeReservedAndReleased) {
+  const Exec exec;
+  const Work work(5, 90, Path::team);
+  botrys::release_workspace(exec);
+  EXPECT_EQ(botrys::workspace_size(exec), 0);
+  botrys::reserve_workspace(exec, work.workspace(exec));
+  const std::size_t reserved = botrys::workspace_size(exec);
+  EXPECT_GE(reserved, work.workspace(exec));
+  work.run(exec);
+  EXPECT_EQ(botrys::workspace_size(exec), reserved);
+}
+
+TEST(Guest, WorkspaceDoesNotGrowWithTheBatch) {
+  const View<double*> memory("memory", 2);
+  for (const int n : {3, 16, 32, 54, 128, 300}) {
+    // Planning follows no pointer, so the batch need not exist.
+    const auto needs = [&](std::size_t count) {
+      const View<double***> a(memory.data(), count, n, n);
+      return botrys::expm_plan(Exec{}, a, a).workspace_bytes;
+    };
+    EXPECT_EQ(needs(100'000), needs(10'000'000'000));
+    EXPECT_LE(needs(10'000'000'000), 128 << 20);
+  }
+}
+
+TEST(Guest, StaleWorkspaceLeavesNoTrace) {
+  const Exec exec;
+  for (const int n : {3, 7, 13, 18, 35, 90}) {
+    for (const Path path : {Path::automatic, Path::team}) {
+      const Work work(21, n, path);
+      work.run(exec);
+      const auto expected = work.results();
+      const std::size_t bytes = work.workspace(exec);
+      auto* stale = reinterpret_cast<unsigned char*>(botrys::detail::lease_workspace(exec, bytes).data);
+      Kokkos::deep_copy(View<unsigned char*>(stale, bytes), 0xff);  // NaN, and -1
+      work.clear();
+      work.run(exec);
+      EXPECT_TRUE(work.results() == expected) << "n " << n;
+    }
+  }
+}
+
+/// Runs `work` on each instance from a thread of its own.
+template <class Space>
+void expect_no_interference(const std::vector<Space>& instances) {
+  for (const int n : {6, 20, 70}) {
+    using Batch = View<double***, Space>;
+    const auto a = filled<Batch>(16, n, n);
+    const auto compute = [&](const Space& exec, const Batch& f) {
+      for (const Path path : {Path::automatic, Path::team}) {
+        botrys::expm(exec, a, f, {.path = path});
+        botrys::solve(exec, a, f, f, {.path = path});
+      }
+      exec.fence();
+    };
+    const Batch expected("expected", a.layout());
+    compute(instances[0], expected);
+    std::vector<Batch> results;
+    std::vector<std::thread> threads;
+    for (std::size_t i = 0; i < instances.size(); ++i) results.emplace_back("f", a.layout());
+    Kokkos::fence();
+    for (std::size_t i = 0; i < instances.size(); ++i) threads.emplace_back([&, i] { compute(instances[i], results[i]); });
+    for (auto& thread : threads) thread.join();
+    for (const Batch& f : results) EXPECT_TRUE(elements(f) == elements(expected)) << "n " << n;
+  }
+}
+
+#ifdef KOKKOS_ENABLE_SERIAL
+TEST(Guest, ThreadsMayShareTheSerialSpace) { expect_no_interference(std::vector<Kokkos::Serial>(3)); }
+#endif
+
+#if KOKKOS_VERSION >= 40000
+TEST(Guest, ThreadsMayUseSeparateInstances) {
+  expect_no_interference(Kokkos::Experimental::partition_space(Exec{}, std::vector<int>(std::min(2, Exec{}.concurrency()), 1)));
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_CUDA
+TEST(Guest, ReplaysFromAGraph) {
+  const Exec exec = Kokkos::Experimental::partition_space(Exec{}, std::vector<int>{1, 1})[0];
+  for (const int n : {4, 20, 40, 90}) {
+    Work work(50, n);
+    work.only = on_device<int>({7, 3, 49});
+    Kokkos::fence();
+    work.run(exec);
+    const auto expected = work.results();
+
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t runnable = nullptr;
+    ASSERT_EQ(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    work.run(exec);
+    ASSERT_EQ(cudaStreamEndCapture(exec.cuda_stream(), &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiate(&runnable, graph, 0), cudaSuccess);
+
+    Work(100, n + 40).run(exec);  // outgrows the workspace that the graph uses
+    Kokkos::deep_copy(work.f, 0);
+    Kokkos::deep_copy(work.x, 0);
+    ASSERT_EQ(cudaGraphLaunch(runnable, exec.cuda_stream()), cudaSuccess);
+    EXPECT_TRUE(work.results() == expected) << "n " << n;
+    cudaGraphExecDestroy(runnable);
+    cudaGraphDestroy(graph);
+  }
+}
+
+TEST(Guest, RefusesIndicesInHostMemory) {
+  Work work(5, 3);
+  work.only = View<int*, Kokkos::HostSpace>("only", 1);
+  EXPECT_THAT([&] { work.run(Exec{}); }, is_refused_with(".only is in memory"));
+}
+#endif
+
+}  // namespace
+}  // namespace test
