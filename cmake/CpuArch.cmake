@@ -22,7 +22,7 @@ else()
   set(BOTRYS_CPU_FLAGS -march=${BOTRYS_CPU_ARCH})
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND BOTRYS_CPU_FLAGS -mprefer-vector-width=512)
+  list(APPEND BOTRYS_CPU_FLAGS -mprefer-vector-width=512 -mtune=generic)
 endif()
 list(APPEND BOTRYS_CPU_FLAGS -ffp-contract=fast)
 

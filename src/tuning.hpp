@@ -21,7 +21,7 @@ inline constexpr int gpu_limit = 32;
 
 // The largest n for which a CPU kernel is compiled for that n alone.
 template <class T>
-inline constexpr int cpu_fixed_solve = is_complex<T> ? 5 : sizeof(T) == 4 ? 12 : 10;
+inline constexpr int cpu_fixed_solve = is_complex<T> ? 8 : 16;
 template <class T>
 inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 
@@ -56,21 +56,32 @@ constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : 8; 
 /// From this n on, CPU threads that have no matrix of their own join a team.
 inline constexpr Index cpu_team_of_many = 96;
 
+/// How many bytes ahead of its own matrices a block prefetches.
+inline constexpr Index gpu_prefetch_lead = 8 << 20;
+
 /// GPU kernels are compiled for a few classes of sizes. In a solve, `lanes` threads share a matrix.
 /// A block has `threads`, and registers are rationed so that `blocks` fit on a multiprocessor.
 struct GpuSolveClass {
   int least, size, lanes, threads, blocks;
 };
 
+/// The most blocks of 64 threads that fit on a multiprocessor if each thread has these registers.
+constexpr int gpu_blocks(int registers) {
+  return 2 * smaller(8, 512 / smaller(256, round_up(registers, 8)));
+}
+
+/// `many` is for more than one column of B to each matrix.
 template <class T>
-constexpr GpuSolveClass gpu_solve_class(int n) {
-  const int step = n <= 4 ? 1 : (n <= 8 ? 1 : 2) * (std::is_same_v<T, double> ? 1 : 2);
+constexpr GpuSolveClass gpu_solve_class(int n, bool many) {
+  const int step = n <= 4 || (std::is_same_v<T, double> && !many) ? 1 : n <= 12 || !many ? 2 : 4;
   const int size = round_up(n, step);
   // The largest size for 1, 2, 4, 8 and 16 lanes, by the bytes of an entry.
-  constexpr int limits[][5] = {{6, 8, 16, 24, 32}, {4, 8, 12, 24, 32}, {3, 6, 8, 16, 16}};
+  constexpr int limits[][5] = {{6, 8, 16, 24, 32}, {4, 8, 12, is_complex<T> ? 20 : 24, is_complex<T> ? 28 : 32}, {3, 6, 8, 16, 16}};
   int lanes = 1;
   for (const int limit : limits[sizeof(T) / 8]) lanes *= size > limit ? 2 : 1;
-  return {size - step + 1, size, lanes, 64, 1};
+  const int entries = ceil_div(size, lanes) * (size + 1);
+  const int spare = (lanes <= 4 || many ? 28 : 18) + (is_complex<T> ? 12 : 0);
+  return {size - step + 1, size, lanes, 64, gpu_blocks(entries * int{sizeof(T)} / 4 + spare)};
 }
 
 /// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.
@@ -83,10 +94,10 @@ template <class T>
 constexpr GpuExpmClass gpu_expm_class(int n) {
   using Class = GpuExpmClass;
   if (n <= (sizeof(T) == 16 ? 3 : 4)) return {n, 0, 64, 64, 1};
-  if (n <= 8) return {8, 1, 128, 16, 1};
-  if (n <= 16) return is_complex<T> ? Class{16, 1, 64, 4, 1} : Class{16, 1, 64, 8, 1};
-  if (n <= 24) return is_complex<T> ? Class{24, 3, 96, 4, 1} : Class{24, 1, 64, 4, 1};
-  return is_complex<T> ? Class{32, 4, 128, 2, 1} : Class{32, 2, 64, 4, 1};
+  if (n <= 8) return {8, 1, 128, 16, is_complex<T> ? 5 : 8};
+  if (n <= 16) return is_complex<T> ? Class{16, 1, 64, 4, 4} : Class{16, 1, 64, 8, 8};
+  if (n <= 24) return is_complex<T> ? Class{24, 3, 96, 4, 4} : Class{24, 1, 64, 4, 4};
+  return is_complex<T> ? Class{32, 4, 128, 2, 3} : Class{32, 2, 64, 4, 4};
 }
 
 }  // namespace botrys::detail::tuning

@@ -47,11 +47,12 @@ std::vector<std::string> events_during(F f) {
   events.clear();
   tools::set_begin_parallel_for_callback([](const char* name, std::uint32_t, std::uint64_t*) { events.push_back(std::string("kernel ") + name); });
   tools::set_push_region_callback([](const char* name) { events.push_back(std::string("region ") + name); });
-  tools::set_allocate_data_callback([](Kokkos::Profiling::SpaceHandle, const char* name, const void*, std::uint64_t) { events.push_back(std::string("allocation ") + name); });
-  tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) { events.push_back(std::string("fence ") + name); });
-#if KOKKOS_VERSION >= 30700
-  tools::set_request_tool_settings_callback([](std::uint32_t, tools::ToolSettings* settings) { settings->requires_global_fencing = false; });
-#endif
+  tools::set_allocate_data_callback([](Kokkos::Profiling::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
+ if (bytes > 0) events.push_back(std::string("allocation ") + name); });
+  tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
+    // Kokkos itself fences around each event that a tool listens to.
+    if (std::string(name).find("Tool Fence") == std::string::npos) events.push_back(std::string("fence ") + name);
+  });
   f();
   tools::set_callbacks({});
   return events;

@@ -41,7 +41,7 @@ template <class T, int N = 1>
   StoredMatrix<Wide<T>> a{group};
   if constexpr (N <= tuning::cpu_fixed_expm<T>) {
     if (n != N) return exponentiate_group<T, N + 1>(group, n, temporaries, prefetcher);
-    prefetcher.step<ceil_div(2 * N * N * int{sizeof(Wide<T>)}, line_bytes) + 1>();
+    prefetcher.step(lines_for<T>(2 * N * N + 1));
     Wide<T> matrices[engine_matrices * N * N];
     Vector<T> vectors[engine_vectors * N] = {};
     LanesEngine<Wide<T>, FixedSize<N>> engine{{}, matrices, vectors};

@@ -4,6 +4,9 @@
 
 namespace botrys::detail::cpu {
 
+/// A block of one real, which is not worth a transposition.
+using Single = std::integral_constant<int, 1>;
+
 template <class T>
 LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows,
                             int columns, LanesLayout layout)
@@ -29,84 +32,92 @@ LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride,
   }
 }
 
-/// Visits a pack in the order that suits its layout. Lanes are counted in vectors of reals.
-///  - move_entry(address, count, vector): one entry of `count` members that are side by side.
-///  - move_block(starts, offset, count, slot, vector, places): `count` reals of each member of the
-///    group that begins with `slot`. They are at starts[lane] + offset, and go to vector + places[i].
-/// `whole` says that no member is to be left out.
+/// Calls f(offset, count, places) for each block of a matrix: `count` reals that are side by side
+/// in memory from `offset` on, and whose vectors are places[0], places[1], ...
 template <class T>
-template <class U, class MoveEntry, class MoveBlock>
-BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pack& pack, bool whole,
-                                            MoveEntry move_entry, MoveBlock move_block) const {
+template <class F>
+BOTRYS_INLINE void LanesLoader<T>::for_each_block(F f) const {
   constexpr int w = width<T>;
-  const int count = pack.count(), lines = lines_, length = length_;
-  const int group_stride = group_stride_ * parts<T>;
-  const int* places = places_;
-  if (whole && pack.consecutive() && operand.interleaved()) {
-    U* first = operand[pack[0]].data;
-    for (int line = 0; line < lines; ++line) {
-      for (int e = 0; e < length; ++e, places += parts<T>) {
-        U* address = first + line * line_stride_ + e * entry_stride_;
-        int slot = 0, vector = *places;
-        for (; slot + w <= count; slot += w, vector += group_stride) move_entry(address + slot, w, vector);
-        if (slot < count) move_entry(address + slot, count - slot, vector);
-      }
+  const int reals = length_ * parts<T>;
+  for (int line = 0; line < lines_; ++line) {
+    const Index offset = line * line_stride_ * parts<T>;
+    const int* places = places_ + line * reals;
+    if (entry_stride_ != 1) {
+      for (int i = 0; i < reals; ++i) f(offset + i / parts<T> * entry_stride_ * parts<T> + i % parts<T>, Single{}, places + i);
+      continue;
     }
-    return;
-  }
-  using Part = std::conditional_t<std::is_const_v<U>, const Real, Real>;
-  const int reals = length * parts<T>;
-  for (int slot = 0, vector = 0; slot < count; slot += w, vector += group_stride) {
-    Part* starts[w];
-    if (pack.consecutive() && slot + w <= count) {
-      U* first = operand[pack[slot]].data;
-      BOTRYS_UNROLL for (int l = 0; l < w; ++l) starts[l] = reinterpret_cast<Part*>(first + l * operand.inner_stride);
-    } else {
-      for (int l = 0; l < w; ++l) starts[l] = reinterpret_cast<Part*>(operand[pack[slot + l]].data);
-    }
-    for (int line = 0; line < lines; ++line) {
-      const Index offset = line * line_stride_ * parts<T>;
-      const int* place = places + line * reals;
-      if (entry_stride_ != 1) {
-        for (int i = 0; i < reals; ++i) {
-          const Index at = offset + i / parts<T> * entry_stride_ * parts<T> + i % parts<T>;
-          move_block(starts, at, std::integral_constant<int, 1>{}, slot, vector, place + i);
-        }
-      } else if (reals < w) {
-        move_block(starts, offset, reals, slot, vector, place);
-      } else {
-        BOTRYS_ROLLED for (int i = 0; i < reals; i += w) {
-          const int at = smaller(i, reals - w);  // the last block overlaps the one before it
-          move_block(starts, offset + at, std::integral_constant<int, w>{}, slot, vector, place + at);
-        }
-      }
+    int i = 0;
+    BOTRYS_ROLLED for (; i + w <= reals; i += w) f(offset + i, std::integral_constant<int, w>{}, places + i);
+    if (i + 1 == reals) {
+      f(offset + i, Single{}, places + i);
+    } else if (i < reals) {
+      f(offset + i, reals - i, places + i);
     }
   }
 }
 
-template <class Count>
-inline constexpr bool is_single = std::is_same_v<Count, std::integral_constant<int, 1>>;
+/// Visits a pack in the order that suits its layout, by one of
+///  - move_entry(address, count, index): one entry of `count` members that are side by side.
+///  - move_block(address, count, group, places, live): a block of each member of a group, at
+///    address(lane). Only the `live` lanes may be stored.
+template <class T>
+template <class U, class MoveEntry, class MoveBlock>
+BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pack& pack, bool regular,
+                                            MoveEntry move_entry, MoveBlock move_block) const {
+  using Part = std::conditional_t<std::is_const_v<U>, const RealOf<T>, RealOf<T>>;
+  constexpr int w = width<T>;
+  const int count = pack.count();
+  const Index group_stride = group_stride_;
+  U* first = operand[pack[0]].data;
+  if (regular && operand.interleaved()) {
+    const int* places = places_;
+    for (int line = 0; line < lines_; ++line) {
+      for (int e = 0; e < length_; ++e, places += parts<T>) {
+        U* address = first + line * line_stride_ + e * entry_stride_;
+        Index slot = 0, index = *places / parts<T>;
+        for (; slot + w <= count; slot += w, index += group_stride) move_entry(address + slot, w, index);
+        if (slot < count) move_entry(address + slot, count - slot, index);
+      }
+    }
+    return;
+  }
+  const Index stride = operand.inner_stride * parts<T>;
+  const int regular_groups = regular ? count / w : 0;
+  if (regular_groups > 0) {
+    for_each_block([&](Index offset, auto reals, const int* places) BOTRYS_LAMBDA {
+      Part* start = reinterpret_cast<Part*>(first) + offset;
+      BOTRYS_ROLLED for (Index g = 0; g < regular_groups; ++g) {
+        move_block([&](int l) BOTRYS_LAMBDA { return start + (g * w + l) * stride; }, reals, g * group_stride, places, ~Slots{0});
+      }
+    });
+  }
+  for (int g = regular_groups; g * w < count; ++g) {
+    Part* starts[w];
+    for (int l = 0; l < w; ++l) starts[l] = reinterpret_cast<Part*>(operand[pack[g * w + l]].data);
+    for_each_block([&](Index offset, auto reals, const int* places) BOTRYS_LAMBDA {
+      move_block([&](int l) BOTRYS_LAMBDA { return starts[l] + offset; }, reals, g * group_stride, places, pack.live() >> (g * w));
+    });
+  }
+}
 
 template <class T>
 void LanesLoader<T>::load(const Matrices<const T>& from, const Pack& pack, Wide<T>* to) const {
   constexpr int w = width<T>;
-  auto* vectors = reinterpret_cast<Vector<T>*>(to);
   traverse(
-      from, pack, true,
-      [&](const T* address, int count, int vector) BOTRYS_LAMBDA {
-        to[vector / parts<T>] = load_wide(address, count);
-      },
-      [&]<class Count>(const Real* const* starts, Index offset, Count count, int, int vector,
-                       const int* places) BOTRYS_LAMBDA {
+      from, pack, pack.consecutive(),
+      [to](const T* address, int count, Index index) BOTRYS_LAMBDA { to[index] = load_wide(address, count); },
+      [to]<class Count>(auto address, Count count, Index group, const int* places, Slots) BOTRYS_LAMBDA {
         Vector<T> block[w] = {};
-        if constexpr (is_single<Count>) {
-          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[0][l] = starts[l][offset];
+        if constexpr (std::is_same_v<Count, Single>) {
+          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[0][l] = *address(l);
         } else {
-          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[l] = load_wide(starts[l] + offset, count);
+          BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+            block[l] = std::is_same_v<Count, int> ? load_first(address(l), count) : cpu::load(address(l));
+          }
           transpose(block);
         }
         BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
-          if (i < count) vectors[vector + places[i]] = block[i];
+          if (i < count) reinterpret_cast<Vector<T>*>(to + group)[places[i]] = block[i];
         }
       });
 }
@@ -114,24 +125,21 @@ void LanesLoader<T>::load(const Matrices<const T>& from, const Pack& pack, Wide<
 template <class T>
 void LanesLoader<T>::store(const Wide<T>* from, const Pack& pack, const Matrices<T>& to) const {
   constexpr int w = width<T>;
-  const auto* vectors = reinterpret_cast<const Vector<T>*>(from);
-  const Slots live = pack.live();
   traverse(
-      to, pack, __builtin_popcountll(live) == pack.count(),
-      [&](T* address, int count, int vector) BOTRYS_LAMBDA {
-        store_wide(address, from[vector / parts<T>], count);
-      },
-      [&]<class Count>(Real* const* starts, Index offset, Count count, int slot, int vector,
-                       const int* places) BOTRYS_LAMBDA {
+      to, pack, pack.consecutive() && pack.all_live(),
+      [from](T* address, int count, Index index) BOTRYS_LAMBDA { store_wide(address, from[index], count); },
+      [from]<class Count>(auto address, Count count, Index group, const int* places, Slots live) BOTRYS_LAMBDA {
         Vector<T> block[w] = {};
-        BOTRYS_UNROLL for (int i = 0; i < w; ++i) block[i] = vectors[vector + places[i < count ? i : 0]];
-        if constexpr (!is_single<Count>) transpose(block);
+        BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
+          if (i < count) block[i] = reinterpret_cast<const Vector<T>*>(from + group)[places[i]];
+        }
+        if constexpr (!std::is_same_v<Count, Single>) transpose(block);
         BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
-          if ((live >> slot >> l & 1) == 0) continue;
-          if constexpr (is_single<Count>) {
-            starts[l][offset] = block[0][l];
+          if ((live >> l & 1) == 0) continue;
+          if constexpr (std::is_same_v<Count, Single>) {
+            *address(l) = block[0][l];
           } else {
-            store_wide(starts[l] + offset, block[l], count);
+            store_first(address(l), block[l], count);
           }
         }
       });

@@ -28,13 +28,16 @@ class LanesLoader {
   void prefetch(Prefetcher& prefetcher, const T* first, int count) const;
 
  private:
-  using Real = RealOf<T>;
+  
 
   LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows, int columns,
               LanesLayout layout);
 
+  template <class F>
+  void for_each_block(F f) const;
+
   template <class U, class MoveEntry, class MoveBlock>
-  void traverse(const Matrices<U>& operand, const Pack& pack, bool whole, MoveEntry move_entry,
+  void traverse(const Matrices<U>& operand, const Pack& pack, bool regular, MoveEntry move_entry,
                 MoveBlock move_block) const;
 
   // A matrix is `lines_` lines of `length_` entries. One without gaps counts as a single line.

@@ -34,11 +34,13 @@ struct PivotSearch {
   using Rows = typename LanesLu<T>::Rows;
 
   Rows row;
-  Wide<T> pivot{};
-  Vector<T> best{};
+  Wide<T> pivot;
+  Rows best;  ///< The bits of a size. As integers they compare sooner, and NaN comes out on top.
+
+  BOTRYS_INLINE PivotSearch(Rows at, Wide<T> entry) : row(at), pivot(entry), best(key(entry)) {}
 
   BOTRYS_INLINE void consider(Rows at, Wide<T> entry) {
-    const Vector<T> candidate = size(entry);
+    const Rows candidate = key(entry);
     const auto better = candidate > best;
     row = select(better, at, row);
     pivot = select(better, entry, pivot);
@@ -49,7 +51,29 @@ struct PivotSearch {
     return reciprocal(pivot, [](Vector<T> x) BOTRYS_LAMBDA { return 1 / x; });
   }
 
-  BOTRYS_INLINE unsigned odd_lanes() const { return lane_bits(!is_ordinary(best)); }
+  static BOTRYS_INLINE Rows key(Wide<T> entry) { return Lanes<Vector<T>>::to_bits(size(entry)); }
+};
+
+/// The smallest and the largest of each lane's pivots.
+template <class T>
+class PivotRange {
+ public:
+  BOTRYS_INLINE void include(const PivotSearch<T>& search) {
+    low_ = smaller(low_, search.best);
+    high_ = larger(high_, search.best);
+  }
+
+  BOTRYS_INLINE unsigned odd_lanes() const {
+    return lane_bits(low_ < bits(OrdinaryPivot<RealOf<T>>::smallest)) |
+           lane_bits(high_ > bits(OrdinaryPivot<RealOf<T>>::largest));
+  }
+
+ private:
+  using Rows = typename LanesLu<T>::Rows;
+
+  static BOTRYS_INLINE Rows bits(RealOf<T> x) { return Lanes<Vector<T>>::to_bits(splat<Vector<T>>(x)); }
+
+  Rows low_ = bits(1), high_ = bits(1);
 };
 
 }  // namespace botrys::detail::cpu

@@ -16,7 +16,7 @@ struct BlockedLu {
 
   /// In the columns [column, end), exchanges row k with each lane's pivot row. It visits only rows
   /// that some lane names; a row named twice is written twice, with the same values.
-  static BOTRYS_INLINE void exchange_rows(W* column, const W* end, Index pitch, int k, Rows pivot_row) {
+  [[gnu::noinline]] static void exchange_rows(W* column, const W* end, Index pitch, int k, const Rows& pivot_row) {
     if (!any(pivot_row != k)) return;
     Index rows[width<T>];
     Rows chosen[width<T>];
@@ -78,12 +78,10 @@ struct BlockedLu {
 
   /// Factors the K columns from k on, and updates all that is to their right.
   template <int K>
-  static BOTRYS_INLINE unsigned factor_panel(W* a, Rows* pivots, int n, Index pitch, int k,
-                                             Prefetcher& prefetcher) {
-    constexpr int lines = ceil_div(int{sizeof(W)}, line_bytes);
+  static BOTRYS_INLINE void factor_panel(W* a, Rows* pivots, int n, Index pitch, int k,
+                                             PivotRange<T>& range, Prefetcher& prefetcher) {
     W* panel = a + k * pitch;
     W inverse{};
-    unsigned odd = 0;
     BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
       // One pass scales the column before, brings this one up to date, and searches it.
       W* column = panel + t * pitch;
@@ -93,27 +91,27 @@ struct BlockedLu {
         BOTRYS_UNROLL for (int p = 0; p < q; ++p) entry = subtract_product(entry, panel[p * pitch + k + q], u[p]);
         column[k + q] = u[q] = entry;
       }
-      Rows row = Rows{} + (k + t);
-      PivotSearch<T> search{row};
-      BOTRYS_ROLLED for (Index i = k + t; i < n; ++i, row += 1) {
-        prefetcher.step<2 * lines>();
+      const auto catch_up = [&](Index i) BOTRYS_LAMBDA {
         W entry = column[i];
-        if (t > 0) column[i - pitch] = column[i - pitch] * inverse;
+        if (t == 0) return entry;
+        column[i - pitch] = column[i - pitch] * inverse;
         BOTRYS_UNROLL for (int q = 0; q < t; ++q) entry = subtract_product(entry, panel[q * pitch + i], u[q]);
-        if (t > 0) column[i] = entry;
-        search.consider(row, entry);
-      }
-      odd |= search.odd_lanes();
+        return column[i] = entry;
+      };
+      Rows row = Rows{} + (k + t);
+      PivotSearch<T> search(row, catch_up(k + t));
+      BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) search.consider(row += 1, catch_up(i));
+      range.include(search);
       inverse = search.inverse();
       pivots[k + t] = search.row;
-      exchange_rows(panel, a + n * pitch, pitch, k + t, search.row);
+      prefetcher.step(lines_for<T>(n - k + 4));
+      exchange_rows(panel, a + n * pitch, pitch, k + t, pivots[k + t]);
       column[k + t] = inverse;
     }
     W* last = panel + (K - 1) * pitch;
     BOTRYS_ROLLED for (Index i = k + K; i < n; ++i) last[i] = last[i] * inverse;
     update_columns<K>(panel, last + pitch, n - k - K, pitch, n, k,
-                      [&]() BOTRYS_LAMBDA { prefetcher.step<8>(); });
-    return odd;
+                      [&]() BOTRYS_LAMBDA { prefetcher.step(lines_for<T>(16)); });
   }
 
   /// Calls f(width, k) for each panel, with the width as a constant.
@@ -125,11 +123,11 @@ struct BlockedLu {
   }
 
   static unsigned factor(W* a, Rows* pivots, int n, int pitch, Prefetcher& prefetcher) {
-    unsigned odd = 0;
+    PivotRange<T> range;
     for_each_panel(n, [&](auto panel, int k) BOTRYS_LAMBDA {
-      odd |= factor_panel<panel>(a, pivots, n, pitch, k, prefetcher);
+      factor_panel<panel>(a, pivots, n, pitch, k, range, prefetcher);
     });
-    return odd;
+    return range.odd_lanes();
   }
 
   static void solve(const W* lu, const Rows* pivots, int n, int pitch, W* b, int columns) {

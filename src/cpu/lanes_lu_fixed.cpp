@@ -24,29 +24,38 @@ struct FixedLu {
     column[k] = u;
   }
 
-  static unsigned factor(W* a, Rows* pivots, int /*n*/, int /*pitch*/, Prefetcher& prefetcher) {
-    constexpr int lines = ceil_div((N + 2) * int{sizeof(W)}, line_bytes);  // A, B and X in N steps
-    unsigned odd = 0;
+  static BOTRYS_INLINE PivotSearch<T> search_column(const W* a, int k) {
+    PivotSearch<T> search(Rows{} + k, a[k * N + k]);
+    BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) search.consider(Rows{} + i, a[k * N + i]);
+    return search;
+  }
+
+  static unsigned factor(W* __restrict a, Rows* __restrict pivots, int /*n*/, int /*pitch*/, Prefetcher& prefetcher) {
+    PivotRange<T> range;
+    PivotSearch<T> search = search_column(a, 0);
+    W inverse = search.inverse();
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
-      prefetcher.step<lines + 1>();
+      prefetcher.step(lines_for<T>(2 * (N - k) + 2));
+      range.include(search);
+      const Rows row = pivots[k] = search.row;
       W* column = a + k * N;
-      PivotSearch<T> search{Rows{} + k};
-      BOTRYS_UNROLL for (int i = k; i < N; ++i) search.consider(Rows{} + i, column[i]);
-      odd |= search.odd_lanes();
-      const W inverse = search.inverse();
       W multipliers[N];
       BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
-        column[i] = multipliers[i] = select(search.row == i, column[k], column[i]) * inverse;
+        column[i] = multipliers[i] = select(row == i, column[k], column[i]) * inverse;
       }
       column[k] = inverse;
-      pivots[k] = search.row;
+      if (k + 1 == N) break;
+      // The next search and its division go first, so that the other columns hide their latency.
+      eliminate(column + N, k, row, multipliers);
+      search = search_column(a, k + 1);
+      inverse = search.inverse();
       if constexpr (N * N * parts<T> < vector_registers) {
-        BOTRYS_UNROLL for (int j = k + 1; j < N; ++j) eliminate(a + j * N, k, search.row, multipliers);
+        BOTRYS_UNROLL for (int j = k + 2; j < N; ++j) eliminate(a + j * N, k, row, multipliers);
       } else {  // once the matrix outgrows the registers, a loop is the faster
-        BOTRYS_ROLLED for (int j = k + 1; j < N; ++j) eliminate(a + j * N, k, search.row, multipliers);
+        BOTRYS_ROLLED for (int j = k + 2; j < N; ++j) eliminate(a + j * N, k, row, multipliers);
       }
     }
-    return odd;
+    return range.odd_lanes();
   }
 
   static void solve(const W* lu, const Rows* pivots, int /*n*/, int /*pitch*/, W* b, int columns) {

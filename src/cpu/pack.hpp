@@ -45,6 +45,7 @@ class Pack {
 
   /// The slots whose results are to be stored. All can be read.
   Slots live() const { return live_; }
+  bool all_live() const { return live_ == ~Slots{0} >> (max_pack - count_); }
   void drop(Slots slots) { live_ &= ~slots; }
 
   /// Slots past the end repeat the last member, which fills the spare lanes with harmless work.
@@ -55,7 +56,7 @@ class Pack {
 
   void report_success(const Statuses& info) const {
     if (info.data == nullptr) return;
-    if (consecutive_ && info.interleaved() && __builtin_popcountll(live_) == count_) {
+    if (consecutive_ && info.interleaved() && all_live()) {
       std::memset(info[members_[0]].data, status::success, count_ * sizeof(int));
     } else {
       for_each_slot(live_, [&](int slot) { report(info, (*this)[slot], status::success); });

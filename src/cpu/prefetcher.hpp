@@ -5,9 +5,17 @@
 #include <botrys/core/descriptor.hpp>
 #include <cstdint>
 
+#include "cpu/simd.hpp"
+
 namespace botrys::detail::cpu {
 
 inline constexpr int line_bytes = 64;
+
+/// The cache lines that some entries of a group take.
+template <class T>
+constexpr Index lines_for(Index entries) {
+  return ceil_div<Index>(entries * sizeof(Wide<T>), line_bytes);
+}
 
 class Prefetcher {
  public:
@@ -21,23 +29,38 @@ class Prefetcher {
     regions_[count_++] = {reinterpret_cast<std::intptr_t>(start), bytes, runs, stride};
   }
 
-  template <int Lines>
-  BOTRYS_INLINE void step() {
-    if (next_ >= end_) {
-      if (current_ == count_) return;
-      Region& region = regions_[current_];
-      next_ = region.start & -line_bytes;
-      end_ = region.start + region.bytes;
-      region.start += region.stride;
-      if (--region.runs == 0) ++current_;
+  BOTRYS_INLINE void step(Index lines) {
+    const Index bytes = lines * line_bytes;
+    if (end_ - next_ < bytes) {
+      if (next_ < end_ || current_ < count_) step_across_runs(lines);
+      return;
     }
-    BOTRYS_UNROLL for (Index i = 0; i < Lines; ++i) {
-      __builtin_prefetch(reinterpret_cast<const void*>(next_ + i * line_bytes), 0, 2);  // NOLINT(performance-no-int-to-ptr)
-    }
-    next_ += Index{Lines} * line_bytes;
+    const std::intptr_t first = next_;
+    next_ += bytes;
+    for (Index offset = 0; offset < bytes; offset += line_bytes) prefetch(first + offset);
   }
 
  private:
+  static BOTRYS_INLINE void prefetch(std::intptr_t address) {
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  [[gnu::noinline]] void step_across_runs(Index lines) {
+    std::intptr_t next = next_;
+    while (lines > 0) {
+      if (next >= end_) {
+        if (current_ == count_) break;
+        Region& region = regions_[current_];
+        next = region.start & -line_bytes;
+        end_ = region.start + region.bytes;
+        region.start += region.stride;
+        if (--region.runs == 0) ++current_;
+      }
+      for (const std::intptr_t end = end_; lines > 0 && next < end; --lines, next += line_bytes) prefetch(next);
+    }
+    next_ = next;
+  }
+
   struct Region {
     std::intptr_t start;
     Index bytes, runs, stride;

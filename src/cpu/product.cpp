@@ -71,7 +71,7 @@ struct Product {
       const int columns = smaller(wide, pitch - j);
       const int tall = ceil_div(n, ceil_div(n, rows_for(columns)));
       for (int i = 0; i < n; i += tall) {
-        prefetcher.step<6>();
+        prefetcher.step(6);
         const Index row = Index{i} * pitch;
         tiles[(columns - 1) * Left::max_rows + smaller(tall, n - i) - 1](a + row, b + j, c + row + j, n, pitch);
       }

@@ -50,13 +50,13 @@ struct TileWorker {
 template <class T, tuning::GpuExpmClass Class>
 struct ExpmKernel {
   using Worker = std::conditional_t<Class.warps == 0, ThreadWorker<T, Class.size>, TileWorker<T, Class.size, Class.warps>>;
-  static constexpr int threads = Class.threads, slots = Class.slots, least_blocks = Class.blocks;
+  static constexpr int threads = Class.threads, slots = Class.slots, blocks = Class.blocks;
   static constexpr int workers = threads / Worker::threads;
 
   static BOTRYS_DEVICE void run(const ExpmProblem<T>& problem, Block block) {
     __shared__ __align__(16) T tiles[slots * Worker::slot_stride];
     __shared__ int codes[slots];
-    const Stage<T, Class.size, Worker::pitch, Worker::slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
+    const Stage<T, Class.warps == 0 ? Class.size : Class.size - 7, Class.size, Worker::pitch, Worker::slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n);
     finish_copies();
 

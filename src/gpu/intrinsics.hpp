@@ -54,17 +54,37 @@ BOTRYS_DEVICE T exchange(T value, int bits) {
 #endif
 }
 
+/// The maximum over a group of lanes, in rounds between which other work can be put.
 template <int Width>
-BOTRYS_DEVICE unsigned group_max(unsigned value) {
-  if constexpr (Width == warp_size && BOTRYS_NATIVE_ARCH >= 800) {
+struct GroupMax {
+  unsigned value;
+  int covered = 1;  ///< How many lanes the value is the maximum of. The compiler knows it.
+
+  BOTRYS_DEVICE void advance() {
+    if (covered == Width) return;
 #if BOTRYS_NATIVE_ARCH >= 800
-    value = __reduce_max_sync(~0U, value);
+    if (Width >= 16) {  // a reduction over the whole warp for each group beats many rounds
+      unsigned lane;
+      asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+      const unsigned own = value;
+      BOTRYS_UNROLL for (unsigned group = 0; group < warp_size / Width; ++group) {
+        const bool mine = Width == warp_size || lane / Width == group;
+        const unsigned result = __reduce_max_sync(~0U, mine ? own : 0);
+        if (mine) value = result;
+      }
+      covered = Width;
+      return;
+    }
 #endif
-  } else {
-    BOTRYS_UNROLL for (int bits = 1; bits < Width; bits *= 2) value = larger(value, exchange(value, bits));
+    value = larger(value, exchange(value, covered));
+    covered *= 2;
   }
-  return value;
-}
+
+  BOTRYS_DEVICE unsigned finish() {
+    BOTRYS_UNROLL for (int round = 1; round < Width; round *= 2) advance();
+    return value;
+  }
+};
 
 /// The first 32 bits of a real, by which sizes are ordered to within 2^-20.
 BOTRYS_DEVICE unsigned leading_bits(float x) { return __float_as_uint(x); }
@@ -88,6 +108,14 @@ BOTRYS_DEVICE T pick(bool first, T a, T b) {
     return first ? a : b;
 #endif
   }
+}
+
+/// A value about which the compiler knows nothing more.
+BOTRYS_DEVICE int opaque(int value) {
+#if BOTRYS_NATIVE_ARCH
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
 }
 
 /// 1 / x where both are normal numbers. Division proper has a branch for the other cases, across
@@ -117,12 +145,19 @@ BOTRYS_DEVICE void start_copy(T* to, const T* from) {
     start_copy(&to->im, &from->im);
   } else {
 #if BOTRYS_NATIVE_ARCH >= 800
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))),
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))),
                  "l"(from), "n"(sizeof(T)) : "memory");
 #else
     *to = *from;
 #endif
   }
+}
+
+/// Asks for a 128-byte line to be brought into the second-level cache.
+BOTRYS_DEVICE void prefetch([[maybe_unused]] const void* address) {
+#if BOTRYS_NATIVE_ARCH
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 /// Waits for the copies of the whole block.

@@ -18,8 +18,10 @@ struct Block {
   int jobs;
 };
 
+/// The bound rations registers as if the blocks were one. Kokkos would refuse a bound on their
+/// number wherever shared memory holds fewer.
 template <class Kernel>
-using Policy = Kokkos::TeamPolicy<GpuSpace, Kokkos::LaunchBounds<Kernel::threads, Kernel::least_blocks>>;
+using Policy = Kokkos::TeamPolicy<GpuSpace, Kokkos::LaunchBounds<Kernel::threads * Kernel::blocks, 1>>;
 
 template <class Kernel, class Problem>
 struct Blocks {
@@ -29,12 +31,14 @@ struct Blocks {
   KOKKOS_FUNCTION void operator()([[maybe_unused]] const typename Policy<Kernel>::member_type& team) const {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
     const Index first = first_job + Index{team.league_rank()} * Kernel::slots;
-    Kernel::run(problem, {team.team_rank(), first, static_cast<int>(smaller<Index>(Kernel::slots, end_job - first))});
+    // Kokkos calls this in a loop, out of which all that depends on the thread would be hoisted,
+    // and then held in registers throughout.
+    Kernel::run(problem, {opaque(team.team_rank()), first, static_cast<int>(smaller<Index>(Kernel::slots, end_job - first))});
 #endif
   }
 };
 
-/// A Kernel has `threads`, `slots` (jobs to a block), `least_blocks` (that should fit on a
+/// A Kernel has `threads`, `slots` (jobs to a block), `blocks` (that should fit on a
 /// multiprocessor), and run(problem, block).
 template <class Kernel, class Problem>
 void launch(const GpuSpace& exec, const std::string& label, const Problem& problem) {

@@ -2,7 +2,7 @@
 // l, l + G, and so on, each with one right-hand side. Rows never move: each remembers the step in
 // which it was the pivot, and the pivot row reaches the others by shuffles.
 //
-// The group's tile in shared memory holds the matrix at first. Its column N then collects the
+// The group's tile in shared memory holds the matrix at first, and B in its column N. That column then collects the
 // reciprocals of the pivots. Rows and columns from n on hold anything, and reach no result.
 #pragma once
 
@@ -24,25 +24,32 @@ class RegisterLu {
 
   BOTRYS_DEVICE RegisterLu(T* tile, int lane, int n) : tile_(tile), lane_(lane), n_(n) {}
 
-  BOTRYS_DEVICE void load_right_side(Matrix<const T> b) {
-    each_row([&](int r, int row) BOTRYS_LAMBDA { a_[r][N] = within(row) ? b(row, 0) : T{}; });
+  /// Starts the copies; finish_copies() ends them.
+  BOTRYS_DEVICE void stage_right_side(Matrix<const T> b) const {
+    each_row([&](int, int row) BOTRYS_LAMBDA {
+      if (row < n_) start_copy(tile_ + row * pitch + N, &b(row, 0));
+    });
   }
 
-  BOTRYS_DEVICE void load_matrix(bool conjugated) {
+  BOTRYS_DEVICE void load(bool conjugated) {
     each_row([&](int r, int row) BOTRYS_LAMBDA {
       step_[r] = within(row) ? waiting : absent;
       const T* source = tile_ + ((r + 1) * G <= N ? row : smaller(row, N - 1)) * pitch;
-      BOTRYS_UNROLL for (int j = 0; j < N; ++j) a_[r][j] = conjugated ? conjugate(source[j]) : source[j];
+      BOTRYS_UNROLL for (int j = 0; j <= N; ++j) a_[r][j] = conjugated && j < N ? conjugate(source[j]) : source[j];
     });
+    sync_warp();
   }
 
   /// Returns whether all pivots were ordinary. If not, the factors are useless.
   BOTRYS_DEVICE bool factor() {
     const unsigned low = leading_bits(OrdinaryPivot<Real>::smallest);
     unsigned farthest = 0;
+    Search search = start_search(0);
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
       if (!within(k)) break;
-      farthest = larger(farthest, eliminate(k) - low);  // below `low`, it wraps round
+      const unsigned best = search.best.finish();
+      farthest = larger(farthest, best - low);  // below `low`, it wraps round
+      search = eliminate(k, search, best);
     }
     sync_warp();
     return farthest < leading_bits(OrdinaryPivot<Real>::largest) - low;
@@ -104,37 +111,60 @@ class RegisterLu {
   BOTRYS_DEVICE T& inverse(int k) const { return tile_[k * pitch + N]; }
   BOTRYS_DEVICE T unknown(int k) const { return tile_[k * pitch] * inverse(k); }
 
-  /// Step k. Returns the leading bits of the pivot's size.
-  BOTRYS_DEVICE unsigned eliminate(int k) {
-    // A key is a size with the row in its last bits, so that one integer maximum finds the pivot.
-    unsigned keys[rows], own_best = 0;
+  /// The search for a pivot. A key is a size with the row in its last bits, so that one integer
+  /// maximum finds it. Each lane prepares its own best row, while the group finds whose is wanted.
+  struct Search {
+    unsigned keys[rows];
+    unsigned own_best;
+    T own_inverse;
+    GroupMax<G> best;
+  };
+
+  BOTRYS_DEVICE T own_candidate(const Search& search, int j) const {
+    T value = a_[0][j];
+    BOTRYS_UNROLL for (int r = 1; r < rows; ++r) value = pick(search.keys[r] == search.own_best, a_[r][j], value);
+    return value;
+  }
+
+  BOTRYS_DEVICE Search start_search(int k) const {
+    Search search{};
     each_row([&](int r, int row) BOTRYS_LAMBDA {
-      const unsigned bits = is_complex<T> ? leading_bits(size(a_[r][k])) : leading_bits(real_part(a_[r][k]));
-      keys[r] = step_[r] == waiting ? (bits & 0x7fffffc0U) | (63 - row) : 0;
-      own_best = larger(own_best, keys[r]);
+      const unsigned bits = leading_bits(is_complex<T> ? size(a_[r][k]) : real_part(a_[r][k]));
+      search.keys[r] = step_[r] == waiting ? (bits & 0x7fffffc0U) | (63 - row) : 0;
+      search.own_best = larger(search.own_best, search.keys[r]);
     });
-    // Each lane prepares its own best row, while the group finds out whose is wanted.
-    const auto own_candidate = [&](int j) BOTRYS_LAMBDA {
-      T value = a_[0][j];
-      BOTRYS_UNROLL for (int r = 1; r < rows; ++r) value = pick(keys[r] == own_best, a_[r][j], value);
-      return value;
-    };
-    const T own_inverse = reciprocal(own_candidate(k), [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
-    const unsigned best = group_max<G>(own_best);
+    search.best = {search.own_best};
+    search.own_inverse = reciprocal(own_candidate(search, k), [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+    return search;
+  }
+
+  /// Step k. The next search starts as soon as its column is ready, and its rounds are spread among
+  /// the other columns, which hides their latency.
+  BOTRYS_DEVICE Search eliminate(int k, const Search& search, unsigned best) {
     const int owner = ~best;  // a shuffle reads only the last bits
-    const T pivot_inverse = shuffle<G>(own_inverse, owner);
+    const T pivot_inverse = shuffle<G>(search.own_inverse, owner);
+    constexpr int ahead = 2;  // entries of the pivot row that are under way at a time
+    T u[N + 1];
+    const auto fetch = [&](int j) BOTRYS_LAMBDA {
+      if (j <= N) u[j] = shuffle<G>(own_candidate(search, j), owner);
+    };
+    BOTRYS_UNROLL for (int j = 1; j <= ahead; ++j) fetch(k + j);
     if (lane_ == 0) inverse(k) = pivot_inverse;
 
     T multipliers[rows];
     each_row([&](int r, int) BOTRYS_LAMBDA {
-      if (keys[r] == best) step_[r] = k;
-      multipliers[r] = select(step_[r] == waiting, a_[r][k] * pivot_inverse, T{});
+      if (search.keys[r] == best) step_[r] = k;
+      multipliers[r] = pick(step_[r] == waiting, a_[r][k], T{}) * pivot_inverse;
     });
+    Search next{};
     BOTRYS_UNROLL for (int j = k + 1; j <= N; ++j) {
-      const T u = shuffle<G>(own_candidate(j), owner);
-      each_row([&](int r, int) BOTRYS_LAMBDA { a_[r][j] = subtract_product(a_[r][j], multipliers[r], u); });
+      each_row([&](int r, int) BOTRYS_LAMBDA { a_[r][j] = subtract_product(a_[r][j], multipliers[r], u[j]); });
+      fetch(j + ahead);
+      if (k + 1 == N) break;
+      if (j == k + 1) next = start_search(j);
+      if ((j - k) % 2 == 0) next.best.advance();
     }
-    return best;
+    return next;
   }
 
   T* tile_;

@@ -10,18 +10,19 @@
 namespace botrys::detail::gpu {
 namespace {
 
-template <class T, tuning::GpuSolveClass Class>
+/// One column of B rides along with the elimination. For `Many`, the factors are kept instead.
+template <class T, tuning::GpuSolveClass Class, bool Many>
 struct SolveKernel {
   static constexpr int N = Class.size, G = Class.lanes;
   using Lu = RegisterLu<T, Class.least, N, G>;
 
-  static constexpr int threads = Class.threads, slots = threads / G, least_blocks = Class.blocks;
+  static constexpr int threads = Class.threads, slots = threads / G, blocks = Class.blocks;
   static constexpr int slot_stride = (N * Lu::pitch) | 1;
 
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Block block) {
     __shared__ T tiles[slots * slot_stride];
     __shared__ int orders[slots][N | 1];
-    const Stage<T, N, Lu::pitch, slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
+    const Stage<T, Class.least, N, Lu::pitch, slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n);
 
     // A group without a job still keeps its warp whole, and works on whatever its tile holds.
@@ -29,14 +30,14 @@ struct SolveKernel {
     const bool has_job = slot < block.jobs;
     const Index job = block.first_job + (has_job ? slot : 0);
     Lu lu(stage.tile(slot), lane, problem.n);
-    lu.load_right_side(problem.b[problem.batch.source(job)]);
+    if constexpr (!Many) lu.stage_right_side(problem.b[problem.batch.source(job)]);
     finish_copies();
-    lu.load_matrix(problem.conjugate);
+    lu.load(problem.conjugate);
     const bool ordinary = lu.factor();
 
-    if (problem.columns == 1 && problem.batch.span == 1) {
+    if constexpr (!Many) {
       const bool finite = lu.back_substitute();
-      const Member member = problem.batch.at(job);
+      const Member member = problem.batch.member(job, 0);
       if (has_job && ordinary && member) {
         if (finite) lu.store_solution(problem.x[member]);
         if (lane == 0) conclude(problem, member, finite, 0);
@@ -100,13 +101,19 @@ struct SolveKernel {
 };
 
 template <int Size>
-using KernelFor = SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size)>;
+using ForOneColumn = SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, false), false>;
+template <int Size>
+using ForManyColumns = SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, true), true>;
 
 }  // namespace
 
 template <class T>
 void run(const GpuSpace& exec, const std::string& label, const SolveProblem<T>& problem) {
-  launch_by_size<KernelFor>(exec, label, problem);
+  if (problem.columns == 1 && problem.batch.span == 1) {
+    launch_by_size<ForOneColumn>(exec, label, problem);
+  } else {
+    launch_by_size<ForManyColumns>(exec, label, problem);
+  }
 }
 
 template void run(const GpuSpace&, const std::string&, const SolveProblem<BOTRYS_SCALAR>&);

@@ -7,11 +7,13 @@
 #include <botrys/core/descriptor.hpp>
 
 #include "gpu/intrinsics.hpp"
+#include "tuning.hpp"
 
 namespace botrys::detail::gpu {
 
-/// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j, for n <= N.
-template <class T, int N, int Pitch, int SlotStride, int Slots, int Threads>
+/// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j, for n from Least
+/// to N.
+template <class T, int Least, int N, int Pitch, int SlotStride, int Slots, int Threads>
 struct Stage {
   T* tiles;
   int thread;
@@ -24,6 +26,13 @@ struct Stage {
   BOTRYS_DEVICE void start_load(const Matrices<const T>& from, const Batch& batch, int n) const {
     traverse(from, n, [&](Index job) BOTRYS_LAMBDA { return batch.source(job); },
              [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
+    // Large matrices leave room for too few blocks to hide a trip to memory.
+    constexpr Index lead = tuning::gpu_prefetch_lead / (N * N * sizeof(T));
+    if (N > 16 && batch.plain() && from.inner_stride == n * n && first_job + lead + Slots <= batch.inner) {
+      const T* later = from[{0, first_job + lead}].data;
+      constexpr int line = 128 / sizeof(T);
+      BOTRYS_ROLLED for (int e = thread * line; e < Slots * n * n; e += Threads * line) prefetch(later + e);
+    }
   }
 
   BOTRYS_DEVICE void store(const Matrices<T>& to, const Batch& batch, Index turn, int n) const {
@@ -46,8 +55,8 @@ struct Stage {
       U* entry = operand[member].data + index * dense;
       T* staged = tile(slot) + index * (by_rows ? 1 : Pitch);
       const int step = by_rows ? Pitch : 1;
-      BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
-        if (i < n) move(staged + i * step, entry + i * sparse);
+      BOTRYS_UNROLL for (int i = 0; i < N; ++i, staged += step, entry += sparse) {
+        if (i < Least || i < n) move(staged, entry);
       }
     }
   }

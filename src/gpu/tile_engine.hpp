@@ -16,6 +16,10 @@ template <class T, int N, int Warps>
 class TileEngine {
   static constexpr int tiles = N / 8, strip = tiles / Warps;
 
+  // A right operand has its even rows first and then its odd ones. These distances keep both its
+  // writers and its readers in different banks.
+  static constexpr int row_distance = N + 4, half_plane = N / 2 * row_distance + 8;
+
   /// Row r and column c of the transposed matrix.
   struct Position {
     int h, t, e;  ///< Known to the compiler: the tile, and which of its two entries.
@@ -43,9 +47,9 @@ class TileEngine {
     unsigned maxima[Warps];
   };
 
-  /// Of a staged matrix and of a right operand, which take turns in one piece of shared memory.
+  /// A staged matrix, which has this pitch, and the right operands take turns in one slot.
   static constexpr int pitch = N + 2;
-  static constexpr int slot_bytes = (N * pitch * parts<T> + 2) * sizeof(double);
+  static constexpr int slot_bytes = (2 * half_plane * parts<T> + 2) * sizeof(double);
 
   BOTRYS_DEVICE TileEngine(Shared& shared, T* slot, int thread, int n)
       : shared_(shared), slot_(slot), warp_(Warps == 1 ? 0 : thread / warp_size), lane_(thread & (warp_size - 1)), n_(n) {}
@@ -136,8 +140,8 @@ class TileEngine {
     BOTRYS_UNROLL for (int k = 0; k < tiles; ++k) {
       BOTRYS_UNROLL for (int t = 0; t < tiles; ++t) {
         BOTRYS_UNROLL for (int right_part = 0; right_part < parts<T>; ++right_part) {
-          const double* from = plane(right_part) + (8 * k + lane_ % 4 * 2) * pitch + 8 * t + lane_ / 4;
-          const Pair right{from[0], from[pitch]};
+          const double* from = plane(right_part) + (4 * k + lane_ % 4) * row_distance + 8 * t + lane_ / 4;
+          const Pair right{from[0], from[half_plane]};
           BOTRYS_UNROLL for (int left_part = 0; left_part < parts<T>; ++left_part) {
             const Pair signed_right = left_part + right_part == 2 ? Pair{-right.even, -right.odd} : right;
             auto& sum = sums[left_part ^ right_part];
@@ -177,7 +181,7 @@ class TileEngine {
   }
 
   BOTRYS_DEVICE double overall_max(unsigned high) const {
-    high = group_max<warp_size>(high);
+    high = GroupMax<warp_size>{high}.finish();
     if constexpr (Warps > 1) {
       sync();
       if (lane_ == 0) shared_.maxima[warp_] = high;
@@ -187,7 +191,7 @@ class TileEngine {
     return __hiloint2double(high & 0x7fffffffU, 0);
   }
 
-  BOTRYS_DEVICE double* plane(int part) const { return reinterpret_cast<double*>(slot_) + part * N * pitch; }
+  BOTRYS_DEVICE double* plane(int part) const { return reinterpret_cast<double*>(slot_) + part * 2 * half_plane; }
 
   BOTRYS_DEVICE static Pair pair(const Matrix& a, int h, int t, [[maybe_unused]] int part) {
     const auto& two = a.entries[h][t];
@@ -201,7 +205,8 @@ class TileEngine {
     sync();
     each([&](Position at) BOTRYS_LAMBDA {
       BOTRYS_UNROLL for (int part = 0; part < parts<T>; ++part) {
-        if (at.e == 0) *reinterpret_cast<Pair*>(plane(part) + at.r * pitch + at.c) = pair(a, at.h, at.t, part);
+        double* to = plane(part) + (at.r & 1) * half_plane + (at.r >> 1) * row_distance + at.c;
+        if (at.e == 0) *reinterpret_cast<Pair*>(to) = pair(a, at.h, at.t, part);
       }
     });
     sync();

@@ -13,13 +13,6 @@ struct OrdinaryPivot {
   static constexpr E largest = 1 / smallest;
 };
 
-/// False for a pivot that is zero, NaN, infinite, or close to the ends of the range.
-template <class R>
-BOTRYS_INLINE auto is_ordinary(R pivot_size) {
-  using Range = OrdinaryPivot<ElementOf<R>>;
-  return (pivot_size >= Range::smallest) & (pivot_size <= Range::largest);
-}
-
 /// 1 / pivot for an ordinary pivot, given a function that inverts a real.
 template <class T, class Invert>
 BOTRYS_INLINE T reciprocal(T pivot, Invert invert) {

@@ -96,6 +96,9 @@ struct Batch {
   Index span = 1;    ///< How many successive members share one A.
   Index copies = 1;  ///< How many jobs divide such a span among them.
 
+  /// The usual case, in which job j is member j.
+  BOTRYS_INLINE bool plain() const { return !only && outer == 1 && span == 1; }
+
   BOTRYS_INLINE Index size() const { return only ? only.size : outer * inner; }
   BOTRYS_INLINE Index jobs() const { return span == 1 ? size() : size() / span * copies; }
   BOTRYS_INLINE Index turns() const { return span == 1 ? 1 : ceil_div(span, copies); }
@@ -109,6 +112,7 @@ struct Batch {
 
   /// The member that a job serves in a turn. None if the job has no more.
   BOTRYS_INLINE Member member(Index job, Index turn) const {
+    if (plain()) return {0, job};
     if (span == 1) return at(job);
     const Index matrix = job < copies ? 0 : job / copies;
     const Index within = job - matrix * copies + turn * copies;
@@ -117,6 +121,7 @@ struct Batch {
 
   /// A member that has the job's matrix A; it is always safe to read.
   BOTRYS_INLINE Member source(Index job) const {
+    if (plain()) return {0, job};
     const Member first = member(job, 0);
     return first ? first : Member{0, 0};
   }
