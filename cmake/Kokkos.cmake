@@ -1,7 +1,7 @@
 # Finds Kokkos, unless the parent project has it, and defines botrys_uses_kokkos().
 
 if(NOT TARGET Kokkos::kokkos)
-  find_package(Kokkos REQUIRED PATHS "${PROJECT_SOURCE_DIR}/.deps")
+  find_package(Kokkos REQUIRED HINTS "${PROJECT_SOURCE_DIR}/.deps")
   if(Kokkos_VERSION VERSION_LESS 3.4)
     message(FATAL_ERROR "botrys needs Kokkos 3.4 or later, and found ${Kokkos_VERSION}.")
   endif()

@@ -14,7 +14,9 @@ struct Exponentials {
       : a(random_batch<T>(layout, count, n, n, true)), f(allocate<T>(layout, count, n, n)) {}
 
   double operator()() const {
-    return worst_error<T>({a, f}, [](const auto& m) { return support::relative_error(m[1], support::taylor_expm(m[0])); });
+    return worst_error<T>({a, f}, [](const auto& m) {
+      return support::relative_error(m[1], support::taylor_expm(m[0]));
+    });
   }
 };
 

@@ -23,7 +23,8 @@ struct Fill {
     const std::uint64_t seed = (std::uint64_t{columns} << 48) + m * (2 * rows * columns + 1);
     const auto entry = [&](std::size_t i, std::size_t j) {
       const std::uint64_t counter = seed + 2 * (j * rows + i);
-      return Kokkos::complex<double>(uniform(counter + 1), std::is_arithmetic_v<T> ? 0 : uniform(counter + 2));
+      return Kokkos::complex<double>(uniform(counter + 1),
+                                     std::is_arithmetic_v<T> ? 0 : uniform(counter + 2));
     };
     double norm = 0;
     for (std::size_t j = 0; exponent && j < columns; ++j) {
@@ -76,9 +77,10 @@ double worst_error(const std::vector<Batch<T>>& batches,
   return worst;
 }
 
-#define PERF_INSTANTIATE(T)                                       \
+#define PERF_INSTANTIATE(T)                                      \
   template Batch<T> random_batch(Layout, Index, int, int, bool); \
-  template double worst_error(const std::vector<Batch<T>>&, const std::function<double(const std::vector<support::Dense>&)>&);
+  template double worst_error(const std::vector<Batch<T>>&,      \
+                              const std::function<double(const std::vector<support::Dense>&)>&);
 PERF_INSTANTIATE(float)
 PERF_INSTANTIATE(double)
 PERF_INSTANTIATE(Kokkos::complex<float>)

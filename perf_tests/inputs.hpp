@@ -41,8 +41,8 @@ Index batch_size(int n) {
 /// `entries` are read or written, and `multiplications` are of T.
 template <class T>
 Row make_row(const std::string& operation, int n, double entries, double multiplications) {
-  return {operation, scalar_name<T>(), n,
-          entries * sizeof(T) + sizeof(int), multiplications * (std::is_arithmetic_v<T> ? 2 : 8)};
+  return {operation, scalar_name<T>(), n, entries * sizeof(T) + sizeof(int),
+          multiplications * (std::is_arithmetic_v<T> ? 2 : 8)};
 }
 
 /// Calls f(T{}, n) for each scalar and size.

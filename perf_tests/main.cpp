@@ -13,7 +13,8 @@
 namespace perf {
 namespace {
 
-constexpr bool on_gpu = !std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
+constexpr bool on_gpu =
+    !std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
 
 Settings current{{3, 4, 8, 11, 16, 22, 32}, Index{on_gpu ? 1024 : 64} << 20, 5};
 Table table;
@@ -81,7 +82,8 @@ void add(const Row& row, const std::string& contender, std::function<Trial()> se
     state.counters["residual"] = error;
     table.record(row, contender, ns, error);
   };
-  const std::string name = row.operation + '/' + row.scalar + '/' + std::to_string(row.n) + '/' + contender;
+  const std::string name =
+      row.operation + '/' + row.scalar + '/' + std::to_string(row.n) + '/' + contender;
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(1);
 }

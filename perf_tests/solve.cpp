@@ -16,7 +16,8 @@ struct Systems {
         x(allocate<T>(layout, count, n, 1)) {}
 
   double operator()() const {
-    return worst_error<T>({a, x, b}, [](const auto& m) { return support::backward_error(m[0], m[1], m[2]); });
+    return worst_error<T>({a, x, b},
+                          [](const auto& m) { return support::backward_error(m[0], m[1], m[2]); });
   }
 };
 

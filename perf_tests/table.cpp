@@ -53,10 +53,12 @@ std::pair<std::string, double> Table::best_peer(const Results& results) const {
 }
 
 void Table::print(const Ceilings& ceilings) const {
-  std::printf("\nCopy: %.0f GB/s. Product: %.0f GFLOP/s in float, %.0f in double.\n", ceilings.bytes_per_ns,
-              ceilings.single_flops_per_ns, ceilings.double_flops_per_ns);
+  std::printf("\nCopy: %.0f GB/s. Product: %.0f GFLOP/s in float, %.0f in double.\n",
+              ceilings.bytes_per_ns, ceilings.single_flops_per_ns, ceilings.double_flops_per_ns);
   std::printf("Nanoseconds a matrix. The ratio is that of the slower of rows and columns.\n\n");
-  std::printf("| operation | scalar | n | rows | columns | left | best peer | its time | ratio | left ratio | floor | residual |\n");
+  std::printf(
+      "| operation | scalar | n | rows | columns | left | best peer | its time | ratio | left "
+      "ratio | floor | residual |\n");
   std::printf("|---|---|--:|--:|--:|--:|---|--:|--:|--:|--:|--:|\n");
   for (const auto& entry : rows_) {
     const Results& results = entry.second;
@@ -66,9 +68,11 @@ void Table::print(const Ceilings& ceilings) const {
       return found == results.times.end() ? NAN : found->second;
     };
     const auto [peer, peer_time] = best_peer(results);
-    const double peak = row.scalar.ends_with("float") ? ceilings.single_flops_per_ns : ceilings.double_flops_per_ns;
-    std::printf("| %s | %s | %d | %.4g | %.4g | %.4g | %s | %.4g | %.1f | %.1f | %.3g | %.0e |\n", row.operation.c_str(),
-                row.scalar.c_str(), row.n, time("rows"), time("columns"), time("left"), peer.c_str(), peer_time,
+    const double peak =
+        row.scalar.ends_with("float") ? ceilings.single_flops_per_ns : ceilings.double_flops_per_ns;
+    std::printf("| %s | %s | %d | %.4g | %.4g | %.4g | %s | %.4g | %.1f | %.1f | %.3g | %.0e |\n",
+                row.operation.c_str(), row.scalar.c_str(), row.n, time("rows"), time("columns"),
+                time("left"), peer.c_str(), peer_time,
                 peer_time / std::fmax(time("rows"), time("columns")), peer_time / time("left"),
                 std::max(row.bytes / ceilings.bytes_per_ns, row.flops / peak), results.error);
   }

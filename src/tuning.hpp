@@ -29,10 +29,8 @@ inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 inline constexpr int cpu_solve_columns = 8;
 
 /// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.
-template <class T>
 constexpr bool cpu_expm_in_lanes(int n, int width) {
-  const int padded = round_up(n, width);
-  return n <= 8 || (n <= 20 && 10 * padded > 14 * n);
+  return n <= 15 || (n <= 26 && (width == 16 || 6 * round_up(n, width) >= 7 * n));
 }
 
 /// Threads are worth waking for this many multiplications each.
@@ -76,7 +74,9 @@ constexpr GpuSolveClass gpu_solve_class(int n, bool many) {
   const int step = n <= 4 || (std::is_same_v<T, double> && !many) ? 1 : n <= 12 || !many ? 2 : 4;
   const int size = round_up(n, step);
   // The largest size for 1, 2, 4, 8 and 16 lanes, by the bytes of an entry.
-  constexpr int limits[][5] = {{6, 8, 16, 24, 32}, {4, 8, 12, is_complex<T> ? 20 : 24, is_complex<T> ? 28 : 32}, {3, 6, 8, 16, 16}};
+  constexpr int limits[][5] = {{6, 8, 16, 24, 32},
+                               {4, 8, 12, is_complex<T> ? 20 : 24, is_complex<T> ? 28 : 32},
+                               {3, 6, 8, 16, 16}};
   int lanes = 1;
   for (const int limit : limits[sizeof(T) / 8]) lanes *= size > limit ? 2 : 1;
   const int entries = ceil_div(size, lanes) * (size + 1);

@@ -37,7 +37,9 @@ inline std::vector<Case> read_cases(const std::string& path) {
     next.condition = number();
     next.scipy_error = number();
     for (Dense* matrix : {&next.a, &next.exponential}) {
-      *matrix = Dense::from(n, n, [&](int, int) { return Exact{number(), next.complex ? number() : 0}; });
+      *matrix = Dense::from(n, n, [&](int, int) {
+        return Exact{number(), next.complex ? number() : 0};
+      });
     }
     if (keyword != "case" || !words) throw std::runtime_error(path + " is damaged at " + next.name);
   }

@@ -18,7 +18,8 @@ struct Dense {
   std::vector<Exact> entries;
 
   Dense() = default;
-  Dense(int rows, int columns) : rows(rows), columns(columns), entries(std::size_t{1} * rows * columns) {}
+  Dense(int rows, int columns)
+      : rows(rows), columns(columns), entries(std::size_t{1} * rows * columns) {}
 
   /// By rows.
   Dense(std::initializer_list<std::initializer_list<Exact>> lines)
@@ -87,7 +88,8 @@ inline Dense operator*(const Dense& a, const Dense& b) {
 }
 
 inline Dense transposed(const Dense& a, bool conjugated = false) {
-  return Dense::from(a.columns, a.rows, [&](int i, int j) { return conjugated ? std::conj(a(j, i)) : a(j, i); });
+  return Dense::from(a.columns, a.rows,
+                     [&](int i, int j) { return conjugated ? std::conj(a(j, i)) : a(j, i); });
 }
 
 /// The 1-norm, or infinity if there is a NaN.

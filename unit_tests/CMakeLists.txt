@@ -15,3 +15,27 @@ foreach(suite IN ITEMS Solve SolveFailure Expm ExpmCorpus Shapes Misuse Overlap 
   add_test(NAME ${suite} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+set(sentences "B must be .batch, row." "the same scalar type" "must hold float, double"
+              "must not be a View of const" "info must hold int")
+if(BOTRYS_HAS_GPU)
+  list(APPEND sentences "memory that the execution space can access")
+endif()
+set(case 0)
+foreach(sentence IN LISTS sentences)
+  math(EXPR case "${case} + 1")
+  add_library(wrong_type_${case} OBJECT EXCLUDE_FROM_ALL wrong_types.cpp)
+  target_compile_definitions(wrong_type_${case} PRIVATE CASE=${case})
+  target_link_libraries(wrong_type_${case} PRIVATE botrys::botrys)
+  botrys_uses_kokkos(wrong_type_${case})
+  set_target_properties(wrong_type_${case} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME WrongType${case}
+           COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target wrong_type_${case})
+  set_tests_properties(WrongType${case} PROPERTIES RESOURCE_LOCK build
+                       PASS_REGULAR_EXPRESSION "static.assert[^\n]*botrys[^\n]*${sentence}")
+endforeach()
+
+add_test(NAME InstalledPackage
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                 -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                 -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed_package.cmake)

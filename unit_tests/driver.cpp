@@ -23,7 +23,9 @@ class DeviceBatch {
 
   DeviceBatch(Layout layout, const Matrices& matrices)
       : DeviceBatch(layout, matrices.size(), matrices[0].rows, matrices[0].columns) {
-    each([&](std::size_t m, int i, int j) { expected_[index(m, i, j)] = support::from_exact<T>(matrices[m](i, j)); });
+    each([&](std::size_t m, int i, int j) {
+      expected_[index(m, i, j)] = support::from_exact<T>(matrices[m](i, j));
+    });
     upload();
   }
 
@@ -42,7 +44,8 @@ class DeviceBatch {
 
   bool as_expected() const {
     const auto now = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, buffer_);
-    return expected_.empty() || std::memcmp(now.data(), expected_.data(), expected_.size() * sizeof(T)) == 0;
+    return expected_.empty() ||
+           std::memcmp(now.data(), expected_.data(), expected_.size() * sizeof(T)) == 0;
   }
 
  private:
@@ -62,7 +65,8 @@ class DeviceBatch {
   }
 
   void upload() {
-    Kokkos::deep_copy(buffer_, Kokkos::View<T*, Kokkos::HostSpace>(expected_.data(), expected_.size()));
+    Kokkos::deep_copy(buffer_,
+                      Kokkos::View<T*, Kokkos::HostSpace>(expected_.data(), expected_.size()));
   }
 
   Kokkos::LayoutStride layout_;
@@ -74,7 +78,8 @@ class DeviceBatch {
 template <class T, class Call>
 Outcome run(const Matrices& matrices, std::size_t count, const How& how, Call call) {
   DeviceBatch<T> input(how.layout, matrices);
-  DeviceBatch<T> separate(how.output_layout.value_or(how.layout), count, matrices[0].rows, matrices[0].columns);
+  DeviceBatch<T> separate(how.output_layout.value_or(how.layout), count, matrices[0].rows,
+                          matrices[0].columns);
   DeviceBatch<T>& output = how.in_place ? input : separate;
   const Kokkos::View<int*> info("info", count);
   Kokkos::deep_copy(info, untouched);
@@ -92,16 +97,20 @@ Outcome run(const Matrices& matrices, std::size_t count, const How& how, Call ca
 
 template <class F>
 Outcome with_scalar(Variant variant, F f) {
-  if (variant.complex) return variant.single ? f(Kokkos::complex<float>{}) : f(Kokkos::complex<double>{});
+  if (variant.complex)
+    return variant.single ? f(Kokkos::complex<float>{}) : f(Kokkos::complex<double>{});
   return variant.single ? f(float{}) : f(double{});
 }
 
-botrys::Path path(Variant variant) { return variant.team ? botrys::Path::team : botrys::Path::automatic; }
+botrys::Path path(Variant variant) {
+  return variant.team ? botrys::Path::team : botrys::Path::automatic;
+}
 
 botrys::Subset subset(const How& how) {
   if (!how.only) return {};
   const Kokkos::View<std::int64_t*> indices("only", how.only->size());
-  Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(how.only->data(), indices.size()));
+  Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(how.only->data(),
+                                                                                  indices.size()));
   return indices;
 }
 
@@ -112,9 +121,9 @@ Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& 
   const botrys::SolveOptions options{ops[static_cast<int>(how.op)], subset(how), path(variant)};
   return with_scalar(variant, [&]<class T>(T) {
     const DeviceBatch<T> matrices(how.layout, a);
-    Outcome outcome = run<T>(b, std::max({a.size(), b.size(), how.count}), how, [&](const auto&... views) {
-      botrys::solve(Exec{}, matrices.view(), views..., options);
-    });
+    Outcome outcome = run<T>(
+        b, std::max({a.size(), b.size(), how.count}), how,
+        [&](const auto&... views) { botrys::solve(Exec{}, matrices.view(), views..., options); });
     EXPECT_TRUE(matrices.as_expected()) << "A was changed";
     return outcome;
   });
@@ -123,7 +132,8 @@ Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& 
 Outcome expm(Variant variant, const Matrices& a, const How& how) {
   const botrys::ExpmOptions options{subset(how), path(variant)};
   return with_scalar(variant, [&]<class T>(T) {
-    return run<T>(a, std::max(a.size(), how.count), how, [&](const auto&... views) { botrys::expm(Exec{}, views..., options); });
+    return run<T>(a, std::max(a.size(), how.count), how,
+                  [&](const auto&... views) { botrys::expm(Exec{}, views..., options); });
   });
 }
 

@@ -19,7 +19,8 @@ using support::Layout;
 using Matrices = std::vector<Dense>;
 using Statuses = std::vector<int>;
 
-inline constexpr Layout all_layouts[] = {Layout::rows, Layout::columns, Layout::left, Layout::padded, Layout::scattered};
+inline constexpr Layout all_layouts[] = {Layout::rows, Layout::columns, Layout::left,
+                                         Layout::padded, Layout::scattered};
 
 /// What outputs and `info` hold before a call.
 inline constexpr int untouched = 777;
@@ -70,7 +71,9 @@ class EveryVariant : public testing::TestWithParam<Variant> {
   static Outcome solve(const Matrices& a, const Matrices& b, const How& how = {}) {
     return test::solve(variant(), a, b, how);
   }
-  static Outcome expm(const Matrices& a, const How& how = {}) { return test::expm(variant(), a, how); }
+  static Outcome expm(const Matrices& a, const How& how = {}) {
+    return test::expm(variant(), a, how);
+  }
 
   /// Entries uniform in (-1, 1).
   Dense random(int rows, int columns);
@@ -85,7 +88,7 @@ std::vector<Variant> all_variants();
 std::string variant_name(const testing::TestParamInfo<Variant>& info);
 void PrintTo(const Variant& variant, std::ostream* out);
 
-#define TEST_EVERY_VARIANT(Suite)        \
+#define TEST_EVERY_VARIANT(Suite)       \
   class Suite : public EveryVariant {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_variants()), variant_name)
 

@@ -22,16 +22,19 @@ Dense bordered(const Dense& a, int n, long double diagonal = 0) {
 
 /// The condition number is about the norm, for random matrices.
 void expect_exponential(const Dense& f, const Dense& a, double epsilon) {
-  EXPECT_LE(relative_error(f, taylor_expm(a)), (4 + a.rows / 8.0 + 2 * norm(a)) * epsilon) << "n " << a.rows << ", norm " << norm(a);
+  EXPECT_LE(relative_error(f, taylor_expm(a)), (4 + a.rows / 8.0 + 2 * norm(a)) * epsilon)
+      << "n " << a.rows << ", norm " << norm(a);
 }
 
 TEST_P(Expm, EveryOrderAtEveryTunedSize) {
   for (int n = 1; n <= 33; ++n) {
     Matrices a;
-    for (const long double norm : {1e-5L, 0.02L, 0.4L, 1.5L, 6.0L, 20.0L}) a.push_back(random_with_norm(n, norm));
+    for (const long double norm : {1e-5L, 0.02L, 0.4L, 1.5L, 6.0L, 20.0L})
+      a.push_back(random_with_norm(n, norm));
     const Outcome outcome = expm(a, {.layout = all_layouts[n % 3]});
     EXPECT_EQ(outcome.info, Statuses(a.size(), success));
-    for (std::size_t m = 0; m < a.size(); ++m) expect_exponential(outcome.results[m], a[m], epsilon());
+    for (std::size_t m = 0; m < a.size(); ++m)
+      expect_exponential(outcome.results[m], a[m], epsilon());
   }
 }
 
@@ -43,7 +46,9 @@ TEST_P(Expm, EverySize) {
     v(0, 0) += Exact(2) - (v * u)(0, 0);
     const Dense a = u * v;
     const Outcome outcome = expm({a}, {.layout = all_layouts[n % 5]});
-    EXPECT_LE(relative_error(outcome.results[0], Dense::identity(n) + std::expm1(2.0L) / 2 * a), 8 * epsilon()) << "n " << n;
+    EXPECT_LE(relative_error(outcome.results[0], Dense::identity(n) + std::expm1(2.0L) / 2 * a),
+              8 * epsilon())
+        << "n " << n;
   }
 }
 
@@ -53,8 +58,11 @@ TEST_P(Expm, EveryLayoutGivesTheSameBits) {
     const Outcome first = expm(a);
     expect_exponential(first.results.back(), a.back(), epsilon());
     for (const Layout layout : all_layouts) {
-      EXPECT_TRUE(expm(a, {.layout = layout, .in_place = true}).results == first.results) << n << name(layout);
-      EXPECT_TRUE(expm(a, {.layout = layout, .output_layout = Layout::columns}).results == first.results) << n << name(layout);
+      EXPECT_TRUE(expm(a, {.layout = layout, .in_place = true}).results == first.results)
+          << n << name(layout);
+      EXPECT_TRUE(expm(a, {.layout = layout, .output_layout = Layout::columns}).results ==
+                  first.results)
+          << n << name(layout);
     }
   }
 }
@@ -62,20 +70,26 @@ TEST_P(Expm, EveryLayoutGivesTheSameBits) {
 TEST_P(Expm, SameBitsAloneAndInABatch) {
   for (const int n : kernel_sizes) {
     Matrices a;
-    for (const long double norm : {3.0L, 1e-6L, 40.0L, 0.03L, 0.7L}) a.push_back(random_with_norm(n, norm));
+    for (const long double norm : {3.0L, 1e-6L, 40.0L, 0.03L, 0.7L})
+      a.push_back(random_with_norm(n, norm));
     const Dense plain = random(n, n);
-    const auto reshaped = [&](auto entry) { a.push_back(variant().round(Dense::from(n, n, entry))); };
+    const auto reshaped = [&](auto entry) {
+      a.push_back(variant().round(Dense::from(n, n, entry)));
+    };
     reshaped([&](int i, int j) { return i <= j ? 5.0L * plain(i, j) : 0; });
     reshaped([&](int i, int j) { return plain(i, j) * std::ldexp(1.0L, (i - j) * 30 / n); });
     reshaped([&](int i, int j) { return plain(i, j) - Exact(i == j ? 1e15 : 0); });
-    reshaped([&](int i, int j) { return i == j ? -std::ldexp(1.0L, variant().max_exponent() - 20) : plain(i, j); });
+    reshaped([&](int i, int j) {
+      return i == j ? -std::ldexp(1.0L, variant().max_exponent() - 20) : plain(i, j);
+    });
     a.push_back(Dense::from(n, n, [](int, int) { return NAN; }));
     std::rotate(a.begin(), a.begin() + 3, a.end());
     const Outcome together = expm(a);
     for (std::size_t m = 0; m < a.size(); ++m) {
       const Outcome alone = expm({a[m]});
       EXPECT_EQ(alone.info[0], together.info[m]);
-      EXPECT_TRUE(alone.info[0] != success || alone.results[0] == together.results[m]) << "n " << n << ", member " << m;
+      EXPECT_TRUE(alone.info[0] != success || alone.results[0] == together.results[m])
+          << "n " << n << ", member " << m;
     }
     EXPECT_EQ(std::count(together.info.begin(), together.info.end(), success), 9) << "n " << n;
   }
@@ -98,23 +112,33 @@ TEST_P(Expm, ExactValues) {
       EXPECT_EQ(outcome.info[0], success) << "n " << n << ", a " << a(0, 0) << a(0, 1);
       // Only in the last case does the problem itself magnify errors, by its norm.
       const double condition = a(1, 0) == Exact(800) ? 1600 : 4;
-      EXPECT_LE(relative_error(outcome.results[0], bordered(exact, n, 1)), condition * epsilon()) << "n " << n << ", a " << a(0, 0) << a(0, 1);
+      EXPECT_LE(relative_error(outcome.results[0], bordered(exact, n, 1)), condition * epsilon())
+          << "n " << n << ", a " << a(0, 0) << a(0, 1);
     }
   }
   const Outcome nilpotent = expm({{{0, 6, 0, 0}, {0, 0, 6, 0}, {0, 0, 0, 6}, {0, 0, 0, 0}}});
-  EXPECT_LE(relative_error(nilpotent.results[0], {{1, 6, 18, 36}, {0, 1, 6, 18}, {0, 0, 1, 6}, {0, 0, 0, 1}}), 4 * epsilon());
+  EXPECT_LE(relative_error(nilpotent.results[0],
+                           {{1, 6, 18, 36}, {0, 1, 6, 18}, {0, 0, 1, 6}, {0, 0, 0, 1}}),
+            4 * epsilon());
 }
 
 TEST_P(Expm, NonsenseIsFlagged) {
   const Dense hopeless[] = {{{0, 1e20}, {-1e20, 0}}, 1e18L * Dense{{-0.3, 0.3}, {0.7, -0.7}}};
   const Dense too_large{{1, 0}, {0, variant().single ? 200.0 : 800.0}};
   for (const int n : kernel_sizes) {
-    const Matrices a{bordered(hopeless[0], n), Dense(n, n), bordered(hopeless[1], n), bordered(too_large, n),
-                     bordered({{1, INFINITY}, {0, 1}}, n), bordered({{1, 1}, {NAN, 1}}, n)};
+    const Matrices a{bordered(hopeless[0], n),
+                     Dense(n, n),
+                     bordered(hopeless[1], n),
+                     bordered(too_large, n),
+                     bordered({{1, INFINITY}, {0, 1}}, n),
+                     bordered({{1, 1}, {NAN, 1}}, n)};
     const Outcome outcome = expm(a);
-    EXPECT_EQ(outcome.info, (Statuses{inaccurate, success, inaccurate, overflow, not_finite, not_finite})) << "n " << n;
+    EXPECT_EQ(outcome.info,
+              (Statuses{inaccurate, success, inaccurate, overflow, not_finite, not_finite}))
+        << "n " << n;
     const Outcome without_info = expm(a, {.with_info = false});
-    for (const int m : {0, 2, 3, 4, 5}) EXPECT_TRUE(all_nan(outcome.results[m]) && all_nan(without_info.results[m]));
+    for (const int m : {0, 2, 3, 4, 5})
+      EXPECT_TRUE(all_nan(outcome.results[m]) && all_nan(without_info.results[m]));
     EXPECT_TRUE(outcome.results[1] == Dense::identity(n));
   }
 }
@@ -135,7 +159,8 @@ TEST_P(Expm, SharedMatrixAndOnlySomeMembers) {
     for (int m = 0; m < 30; ++m) {
       const bool chosen = std::count(only.begin(), only.end(), m) > 0;
       EXPECT_EQ(some.info[m], chosen ? success : untouched);
-      EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m])) << "n " << n << ", member " << m;
+      EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m]))
+          << "n " << n << ", member " << m;
     }
     const Outcome shared = expm({a[0]}, {.layout = all_layouts[n % 5], .count = 203});
     EXPECT_EQ(shared.info, Statuses(203, success));
@@ -147,7 +172,8 @@ TEST_P(Expm, BeyondLaunchLimits) {
   const Matrices a = random(70'001, 2, 2);
   const Outcome outcome = expm(a, {.layout = Layout::left});
   EXPECT_EQ(outcome.info, Statuses(a.size(), success));
-  for (const int m : {0, 65'535, 65'536, 70'000}) expect_exponential(outcome.results[m], a[m], epsilon());
+  for (const int m : {0, 65'535, 65'536, 70'000})
+    expect_exponential(outcome.results[m], a[m], epsilon());
 }
 
 TEST_P(Expm, EmptyMatrices) { EXPECT_EQ(expm(random(3, 0, 0)).info, Statuses(3, success)); }

@@ -19,8 +19,12 @@ struct Work {
   Path path;
 
   Work(int count, int n, Path path = Path::automatic)
-      : a(filled<View<double***>>(count, n, n)), f("f", count, n, n), b(filled<View<double**>>(count, n)),
-        x("x", count, n), info("info", count), path(path) {}
+      : a(filled<View<double***>>(count, n, n)),
+        f("f", count, n, n),
+        b(filled<View<double**>>(count, n)),
+        x("x", count, n),
+        info("info", count),
+        path(path) {}
 
   void run(const Exec& exec) const {
     botrys::expm(exec, a, f, info, {.only = only, .path = path});
@@ -45,13 +49,19 @@ template <class F>
 std::vector<std::string> events_during(F f) {
   static std::vector<std::string> events;
   events.clear();
-  tools::set_begin_parallel_for_callback([](const char* name, std::uint32_t, std::uint64_t*) { events.push_back(std::string("kernel ") + name); });
-  tools::set_push_region_callback([](const char* name) { events.push_back(std::string("region ") + name); });
-  tools::set_allocate_data_callback([](Kokkos::Profiling::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
- if (bytes > 0) events.push_back(std::string("allocation ") + name); });
+  tools::set_begin_parallel_for_callback([](const char* name, std::uint32_t, std::uint64_t*) {
+    events.push_back(std::string("kernel ") + name);
+  });
+  tools::set_push_region_callback(
+      [](const char* name) { events.push_back(std::string("region ") + name); });
+  tools::set_allocate_data_callback(
+      [](Kokkos::Profiling::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
+        if (bytes > 0) events.push_back(std::string("allocation ") + name);
+      });
   tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
     // Kokkos itself fences around each event that a tool listens to.
-    if (std::string(name).find("Tool Fence") == std::string::npos) events.push_back(std::string("fence ") + name);
+    if (std::string(name).find("Tool Fence") == std::string::npos)
+      events.push_back(std::string("fence ") + name);
   });
   f();
   tools::set_callbacks({});
@@ -64,10 +74,13 @@ TEST(Guest, LabelsItsKernelsAndNeitherFencesNorAllocates) {
       const Exec exec;
       const Work work(40, n, path);
       work.run(exec);
-      const std::string taken = std::string("[") + name(botrys::expm_plan(exec, work.a, work.f, {.path = path}).path) + "]";
-      EXPECT_THAT(events_during([&] { work.run(exec); }),
-                  testing::ElementsAre("region botrys::expm" + taken, "kernel botrys::expm" + taken,
-                                       "region botrys::solve" + taken, "kernel botrys::solve" + taken));
+      const std::string taken = std::string("[") +
+                                name(botrys::expm_plan(exec, work.a, work.f, {.path = path}).path) +
+                                "]";
+      EXPECT_THAT(
+          events_during([&] { work.run(exec); }),
+          testing::ElementsAre("region botrys::expm" + taken, "kernel botrys::expm" + taken,
+                               "region botrys::solve" + taken, "kernel botrys::solve" + taken));
     }
   }
 }
@@ -111,7 +124,8 @@ TEST(Guest, StaleWorkspaceLeavesNoTrace) {
       work.run(exec);
       const auto expected = work.results();
       const std::size_t bytes = work.workspace(exec);
-      auto* stale = reinterpret_cast<unsigned char*>(botrys::detail::lease_workspace(exec, bytes).data);
+      auto* stale =
+          reinterpret_cast<unsigned char*>(botrys::detail::lease_workspace(exec, bytes).data);
       Kokkos::deep_copy(View<unsigned char*>(stale, bytes), 0xff);  // NaN, and -1
       work.clear();
       work.run(exec);
@@ -139,19 +153,23 @@ void expect_no_interference(const std::vector<Space>& instances) {
     std::vector<std::thread> threads;
     for (std::size_t i = 0; i < instances.size(); ++i) results.emplace_back("f", a.layout());
     Kokkos::fence();
-    for (std::size_t i = 0; i < instances.size(); ++i) threads.emplace_back([&, i] { compute(instances[i], results[i]); });
+    for (std::size_t i = 0; i < instances.size(); ++i)
+      threads.emplace_back([&, i] { compute(instances[i], results[i]); });
     for (auto& thread : threads) thread.join();
     for (const Batch& f : results) EXPECT_TRUE(elements(f) == elements(expected)) << "n " << n;
   }
 }
 
 #ifdef KOKKOS_ENABLE_SERIAL
-TEST(Guest, ThreadsMayShareTheSerialSpace) { expect_no_interference(std::vector<Kokkos::Serial>(3)); }
+TEST(Guest, ThreadsMayShareTheSerialSpace) {
+  expect_no_interference(std::vector<Kokkos::Serial>(3));
+}
 #endif
 
 #if KOKKOS_VERSION >= 40000
 TEST(Guest, ThreadsMayUseSeparateInstances) {
-  expect_no_interference(Kokkos::Experimental::partition_space(Exec{}, std::vector<int>(std::min(2, Exec{}.concurrency()), 1)));
+  expect_no_interference(Kokkos::Experimental::partition_space(
+      Exec{}, std::vector<int>(std::min(2, Exec{}.concurrency()), 1)));
 }
 #endif
 

@@ -4,22 +4,29 @@
 namespace test {
 
 Dense Variant::round(Dense a) const {
-  const auto rounded = [&](long double x) { return single ? static_cast<float>(x) : static_cast<double>(x); };
-  for (Exact& entry : a.entries) entry = {rounded(entry.real()), complex ? rounded(entry.imag()) : 0};
+  const auto rounded = [&](long double x) {
+    return single ? static_cast<float>(x) : static_cast<double>(x);
+  };
+  for (Exact& entry : a.entries)
+    entry = {rounded(entry.real()), complex ? rounded(entry.imag()) : 0};
   return a;
 }
 
 bool all_nan(const Dense& a) {
-  return std::all_of(a.entries.begin(), a.entries.end(), [](Exact x) { return std::isnan(x.real()); });
+  return std::all_of(a.entries.begin(), a.entries.end(),
+                     [](Exact x) { return std::isnan(x.real()); });
 }
 
 bool is_untouched(const Dense& a) {
-  return std::all_of(a.entries.begin(), a.entries.end(), [](Exact x) { return x == Exact{untouched}; });
+  return std::all_of(a.entries.begin(), a.entries.end(),
+                     [](Exact x) { return x == Exact{untouched}; });
 }
 
 Dense EveryVariant::random(int rows, int columns) {
   std::uniform_real_distribution<double> uniform(-1, 1);
-  return variant().round(Dense::from(rows, columns, [&](int, int) { return Exact{uniform(generator_), uniform(generator_)}; }));
+  return variant().round(Dense::from(rows, columns, [&](int, int) {
+    return Exact{uniform(generator_), uniform(generator_)};
+  }));
 }
 
 Matrices EveryVariant::random(int count, int rows, int columns) {
@@ -36,14 +43,18 @@ Dense EveryVariant::random_with_norm(int n, long double norm) {
 std::vector<Variant> all_variants() {
   std::vector<Variant> variants;
   variants.reserve(8);
-  for (int bits = 0; bits < 8; ++bits) variants.push_back({(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0});
+  for (int bits = 0; bits < 8; ++bits)
+    variants.push_back({(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0});
   return variants;
 }
 
 void PrintTo(const Variant& variant, std::ostream* out) {
-  *out << (variant.complex ? "complex_" : "") << (variant.single ? "float" : "double") << (variant.team ? "_team" : "");
+  *out << (variant.complex ? "complex_" : "") << (variant.single ? "float" : "double")
+       << (variant.team ? "_team" : "");
 }
 
-std::string variant_name(const testing::TestParamInfo<Variant>& info) { return testing::PrintToString(info.param); }
+std::string variant_name(const testing::TestParamInfo<Variant>& info) {
+  return testing::PrintToString(info.param);
+}
 
 }  // namespace test

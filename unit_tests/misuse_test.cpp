@@ -24,14 +24,20 @@ class Misuse : public testing::Test {
 
 TEST_F(Misuse, Extents) {
   const View<double***> wide("wide", 6, 3, 4), few("few", 5, 3, 3), small("small", 6, 2, 2);
-  EXPECT_THAT([&] { botrys::solve(exec, wide, b, x); }, is_refused_with("botrys::solve", "A (6, 3, 4)", "square"));
-  EXPECT_THAT([&] { botrys::solve(exec, small, b, x); }, is_refused_with("A (6, 2, 2)", "B (6, 3)"));
+  EXPECT_THAT([&] { botrys::solve(exec, wide, b, x); },
+              is_refused_with("botrys::solve", "A (6, 3, 4)", "square"));
+  EXPECT_THAT([&] { botrys::solve(exec, small, b, x); },
+              is_refused_with("A (6, 2, 2)", "B (6, 3)"));
   EXPECT_THAT([&] { botrys::solve(exec, few, b, x); }, is_refused_with("A (5, 3, 3)", "X (6, 3)"));
   EXPECT_THAT([&] { botrys::solve(exec, a, few, f); }, is_refused_with("B (5, 3, 3)"));
-  EXPECT_THAT([&] { botrys::solve(exec, a, wide, f); }, is_refused_with("B (6, 3, 4)", "X (6, 3, 3)"));
-  EXPECT_THAT([&] { botrys::solve(exec, a, b, subview(x, std::pair(0, 1), ALL)); }, is_refused_with("X (1, 3)"));
-  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, View<int*>("one", 1)); }, is_refused_with("info (1)"));
-  EXPECT_THAT([&] { botrys::expm(exec, small, f); }, is_refused_with("botrys::expm", "F (6, 3, 3)"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, wide, f); },
+              is_refused_with("B (6, 3, 4)", "X (6, 3, 3)"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, subview(x, std::pair(0, 1), ALL)); },
+              is_refused_with("X (1, 3)"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, View<int*>("one", 1)); },
+              is_refused_with("info (1)"));
+  EXPECT_THAT([&] { botrys::expm(exec, small, f); },
+              is_refused_with("botrys::expm", "F (6, 3, 3)"));
   EXPECT_THAT([&] { botrys::expm(exec, wide, wide); }, is_refused_with("square"));
   EXPECT_THAT([&] { botrys::expm(exec, a, f, View<int*>()); }, is_refused_with("info (0)"));
 }
@@ -42,23 +48,29 @@ TEST_F(Misuse, NullData) {
 }
 
 TEST_F(Misuse, Aliasing) {
-  const auto head = subview(a, std::pair(0, 5), ALL, ALL), tail = subview(a, std::pair(1, 6), ALL, ALL);
+  const auto head = subview(a, std::pair(0, 5), ALL, ALL),
+             tail = subview(a, std::pair(1, 6), ALL, ALL);
   const auto shared = subview(a, std::pair(0, 1), ALL, ALL);
-  const View<double***, Kokkos::LayoutStride> transposed(a.data(), Kokkos::LayoutStride(6, a.stride(0), 3, a.stride(2), 3, a.stride(1)));
+  const View<double***, Kokkos::LayoutStride> transposed(
+      a.data(), Kokkos::LayoutStride(6, a.stride(0), 3, a.stride(2), 3, a.stride(1)));
   const View<double**, Kokkos::LayoutStride> folded(x.data(), Kokkos::LayoutStride(6, 2, 3, 1));
   EXPECT_THAT([&] { botrys::solve(exec, a, f, a); }, is_refused_with("X (6, 3, 3) overlaps A"));
-  EXPECT_THAT([&] { botrys::solve(exec, a, b, subview(a, ALL, ALL, 2)); }, is_refused_with("overlaps A"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, subview(a, ALL, ALL, 2)); },
+              is_refused_with("overlaps A"));
   EXPECT_THAT([&] { botrys::solve(exec, f, shared, a); }, is_refused_with("overlaps B"));
   EXPECT_THAT([&] { botrys::solve(exec, a, b, folded); }, is_refused_with("strides of X"));
-  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, info, {.only = info}); }, is_refused_with("overlaps .only"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, info, {.only = info}); },
+              is_refused_with("overlaps .only"));
   EXPECT_THAT([&] { botrys::expm(exec, head, tail); }, is_refused_with("overlaps A"));
   EXPECT_THAT([&] { botrys::expm(exec, shared, a); }, is_refused_with("overlaps A"));
   EXPECT_THAT([&] { botrys::expm(exec, a, transposed); }, is_refused_with("overlaps A"));
 }
 
 TEST_F(Misuse, PathOfAnotherSpace) {
-  const auto other = botrys::expm_plan(exec, a, f).path == botrys::Path::cpu ? botrys::Path::gpu : botrys::Path::cpu;
-  EXPECT_THAT([&] { botrys::expm(exec, a, f, {.path = other}); }, is_refused_with("path does not serve"));
+  const auto other = botrys::expm_plan(exec, a, f).path == botrys::Path::cpu ? botrys::Path::gpu
+                                                                             : botrys::Path::cpu;
+  EXPECT_THAT([&] { botrys::expm(exec, a, f, {.path = other}); },
+              is_refused_with("path does not serve"));
 }
 
 // On a GPU the next two throw only once the instance has been waited for.
@@ -68,13 +80,15 @@ TEST_F(Misuse, IndexOutOfRange) {
       const auto only = on_device<std::int64_t>({bad});
       const auto refused = is_refused_with(".only", std::to_string(bad), "6 members");
       EXPECT_THAT(([&] {
-        botrys::solve(exec, a, b, x, info, {.only = only, .path = path});
-        botrys::throw_if_failed(exec, info);
-      }), refused);
+                    botrys::solve(exec, a, b, x, info, {.only = only, .path = path});
+                    botrys::throw_if_failed(exec, info);
+                  }),
+                  refused);
       EXPECT_THAT(([&] {
-        botrys::expm(exec, a, f, info, {.only = only, .path = path});
-        botrys::throw_if_failed(exec, info);
-      }), refused);
+                    botrys::expm(exec, a, f, info, {.only = only, .path = path});
+                    botrys::throw_if_failed(exec, info);
+                  }),
+                  refused);
     }
   }
   EXPECT_NO_THROW(botrys::throw_if_failed(exec, info));
@@ -83,9 +97,10 @@ TEST_F(Misuse, IndexOutOfRange) {
 TEST_F(Misuse, RepeatedIndexInPlace) {
   const auto twice = on_device<int>({4, 1, 4});
   EXPECT_THAT(([&] {
-    botrys::solve(exec, a, b, b, info, {.only = twice});
-    botrys::throw_if_failed(exec, info);
-  }), is_refused_with("index 4 twice"));
+                botrys::solve(exec, a, b, b, info, {.only = twice});
+                botrys::throw_if_failed(exec, info);
+              }),
+              is_refused_with("index 4 twice"));
   botrys::solve(exec, a, b, b, info, {.only = on_device<int>({4, 1})});
   botrys::solve(exec, a, b, View<double**>("apart", 6, 3), info, {.only = twice});
   EXPECT_NO_THROW(botrys::throw_if_failed(exec, info));
@@ -94,7 +109,9 @@ TEST_F(Misuse, RepeatedIndexInPlace) {
 TEST(Overlap, AgreesWithListingEveryByte) {
   using botrys::detail::Operand;
   std::mt19937 random(7);  // NOLINT(cert-msc*): tests are to repeat
-  const auto between = [&](int low, int high) { return std::uniform_int_distribution(low, high)(random); };
+  const auto between = [&](int low, int high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
   std::vector<char> memory(1 << 14);
   const auto make = [&](std::multiset<std::int64_t>& bytes) {
     const int start = (1 << 13) + 4 * between(0, 40);
@@ -106,8 +123,10 @@ TEST(Overlap, AgreesWithListingEveryByte) {
     const auto [e0, e1, e2, e3] = array.extent;
     for (std::int64_t i = 0; i < e0 * e1 * e2 * e3; ++i) {
       const auto& s = array.stride;
-      const auto element = i % e0 * s[0] + i / e0 % e1 * s[1] + i / e0 / e1 % e2 * s[2] + i / e0 / e1 / e2 * s[3];
-      for (int byte = 0; byte < array.element_bytes; ++byte) bytes.insert(start + element * array.element_bytes + byte);
+      const auto element =
+          i % e0 * s[0] + i / e0 % e1 * s[1] + i / e0 / e1 % e2 * s[2] + i / e0 / e1 / e2 * s[3];
+      for (int byte = 0; byte < array.element_bytes; ++byte)
+        bytes.insert(start + element * array.element_bytes + byte);
     }
     return array;
   };
@@ -115,9 +134,11 @@ TEST(Overlap, AgreesWithListingEveryByte) {
   for (int trial = 0; trial < 3000; ++trial) {
     std::multiset<std::int64_t> first, second;
     const Operand a = make(first), b = make(second);
-    const bool expected = std::any_of(first.begin(), first.end(), [&](auto byte) { return second.contains(byte); });
+    const bool expected =
+        std::any_of(first.begin(), first.end(), [&](auto byte) { return second.contains(byte); });
     ASSERT_EQ(overlap(a, b), expected) << trial;
-    ASSERT_EQ(overlaps_itself(a), std::adjacent_find(first.begin(), first.end()) != first.end()) << trial;
+    ASSERT_EQ(overlaps_itself(a), std::adjacent_find(first.begin(), first.end()) != first.end())
+        << trial;
     overlapping += expected ? 1 : 0;
   }
   EXPECT_THAT(overlapping, testing::AllOf(testing::Gt(300), testing::Lt(2700)));

@@ -6,7 +6,8 @@ namespace {
 
 /// Each member must get the bits that a call on it alone gives, with no batch axis at all.
 template <class Layout>
-void check_two_axes(int outer_a, int inner_a, int outer_b, int inner_b, const std::vector<int>& only) {
+void check_two_axes(int outer_a, int inner_a, int outer_b, int inner_b,
+                    const std::vector<int>& only) {
   constexpr int outer = 3, inner = 21, n = 5;
   const auto a = filled<View<double****, Layout>>(outer_a, inner_a, n, n);
   const auto b = filled<View<double***, Layout>>(outer_b, inner_b, n);
@@ -22,7 +23,8 @@ void check_two_axes(int outer_a, int inner_a, int outer_b, int inner_b, const st
     if (!only.empty() && std::count(only.begin(), only.end(), flat) == 0) continue;
     const int i = flat / inner, j = flat % inner;
     const auto matrix = subview(a, i % outer_a, j % inner_a, ALL, ALL);
-    botrys::solve(Exec{}, matrix, subview(b, i % outer_b, j % inner_b, ALL), subview(x_alone, i, j, ALL), subview(info_alone, i, j));
+    botrys::solve(Exec{}, matrix, subview(b, i % outer_b, j % inner_b, ALL),
+                  subview(x_alone, i, j, ALL), subview(info_alone, i, j));
     botrys::expm(Exec{}, matrix, subview(f_alone, i, j, ALL, ALL));
   }
   EXPECT_NE(on_host(x)(2, 20, 0), 0);
@@ -36,15 +38,18 @@ TEST(Shapes, TwoBatchAxesWithAnySharing) {
     SCOPED_TRACE(shared);
     const auto extent = [&](int bit, int full) { return (shared >> bit & 1) != 0 ? 1 : full; };
     for (const auto& only : {std::vector<int>{}, std::vector<int>{62, 0, 22, 21, 5}}) {
-      check_two_axes<Kokkos::LayoutRight>(extent(0, 3), extent(1, 21), extent(2, 3), extent(3, 21), only);
-      check_two_axes<Kokkos::LayoutLeft>(extent(0, 3), extent(1, 21), extent(2, 3), extent(3, 21), only);
+      check_two_axes<Kokkos::LayoutRight>(extent(0, 3), extent(1, 21), extent(2, 3), extent(3, 21),
+                                          only);
+      check_two_axes<Kokkos::LayoutLeft>(extent(0, 3), extent(1, 21), extent(2, 3), extent(3, 21),
+                                         only);
     }
   }
 }
 
 TEST(Shapes, ConstUnmanagedAndStaticExtents) {
   const auto entries = on_device<double>({0, 2, -3, 0, 1, -4});
-  const View<const double* [2][2], Kokkos::LayoutRight, Kokkos::MemoryUnmanaged> a(entries.data(), 1);
+  const View<const double* [2][2], Kokkos::LayoutRight, Kokkos::MemoryUnmanaged> a(entries.data(),
+                                                                                   1);
   const View<const double* [2], Kokkos::LayoutRight> b(entries.data() + 4, 1);
   const View<double**> x("x", 1, 2);
   botrys::solve(Exec{}, a, b, x);
@@ -76,13 +81,17 @@ TEST(Shapes, EmptyBatch) {
 TEST(Shapes, OffsetsBeyond32Bits) {
   // Only three matrices of the 8 GiB are ever touched.
   constexpr std::size_t stride = (std::size_t{1} << 30) + 8;
-  const View<float*> memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sparse"), 2 * stride + 8);
-  const View<float***, Kokkos::LayoutStride> a(memory.data(), Kokkos::LayoutStride(3, stride, 2, 2, 2, 1));
-  const View<float**, Kokkos::LayoutStride> x(memory.data() + 4, Kokkos::LayoutStride(3, stride, 2, 1));
+  const View<float*> memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sparse"),
+                            2 * stride + 8);
+  const View<float***, Kokkos::LayoutStride> a(memory.data(),
+                                               Kokkos::LayoutStride(3, stride, 2, 2, 2, 1));
+  const View<float**, Kokkos::LayoutStride> x(memory.data() + 4,
+                                              Kokkos::LayoutStride(3, stride, 2, 1));
   const auto last = subview(memory, std::pair(2 * stride, 2 * stride + 6));
   for (const auto path : {botrys::Path::automatic, botrys::Path::team}) {
     for (std::size_t m = 0; m < 3; ++m) {
-      Kokkos::deep_copy(subview(memory, std::pair(m * stride, m * stride + 6)), on_device<float>({0, 2, 0, 0, 3, 1}));
+      Kokkos::deep_copy(subview(memory, std::pair(m * stride, m * stride + 6)),
+                        on_device<float>({0, 2, 0, 0, 3, 1}));
     }
     botrys::expm(Exec{}, a, a, {.path = path});
     botrys::solve(Exec{}, a, x, x, {.path = path});
@@ -102,7 +111,8 @@ TEST(Shapes, SameBitsOnAnyNumberOfThreads) {
         botrys::solve(exec, a, f, f, {.path = path});
         return elements(f);
       };
-      EXPECT_TRUE(results(Kokkos::Serial{}) == results(Kokkos::DefaultHostExecutionSpace{})) << "n " << n;
+      EXPECT_TRUE(results(Kokkos::Serial{}) == results(Kokkos::DefaultHostExecutionSpace{}))
+          << "n " << n;
     }
   }
 }

@@ -34,7 +34,8 @@ TEST_P(SolveFailure, StatusNamesTheStep) {
       expected[k] = k + 1;
     }
     for (const Layout layout : {Layout::rows, Layout::left}) {
-      expect_statuses(solve(a, random(n + 1, n, 1 + n % 2), {.layout = layout, .in_place = true}), expected);
+      expect_statuses(solve(a, random(n + 1, n, 1 + n % 2), {.layout = layout, .in_place = true}),
+                      expected);
     }
   }
 }
@@ -79,7 +80,8 @@ TEST_P(SolveFailure, OneBadColumnFailsTheWholeMember) {
       b[3](0, columns - 1) = INFINITY;
       for (const int matrices : {4, 1}) {
         const Matrices a(matrices, 0.125L * Dense::identity(n));
-        expect_statuses(solve(a, b, {.in_place = true}), {not_finite, success, overflow, not_finite});
+        expect_statuses(solve(a, b, {.in_place = true}),
+                        {not_finite, success, overflow, not_finite});
       }
     }
   }

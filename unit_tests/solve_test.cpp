@@ -18,7 +18,8 @@ void expect_solved(const Outcome& outcome, const Matrices& a, const Matrices& b,
   for (std::size_t m = 0; m < outcome.results.size(); ++m) {
     const Dense matrix = apply(op, a[m % a.size()]);
     ASSERT_EQ(outcome.info[m], 0) << "member " << m;
-    ASSERT_LE(backward_error(matrix, outcome.results[m], b[m % b.size()]), (2 + matrix.rows / 16.0) * epsilon)
+    ASSERT_LE(backward_error(matrix, outcome.results[m], b[m % b.size()]),
+              (2 + matrix.rows / 16.0) * epsilon)
         << "member " << m;
   }
 }
@@ -27,18 +28,21 @@ template <class T>
 Dense lapack_solve(const Dense& a, const Dense& b) {
   const auto by_columns = [](const Dense& matrix) {
     std::vector<T> entries;
-    for (const Exact entry : transposed(matrix).entries) entries.push_back(support::from_exact<T>(entry));
+    for (const Exact entry : transposed(matrix).entries)
+      entries.push_back(support::from_exact<T>(entry));
     return entries;
   };
   auto lu = by_columns(a), x = by_columns(b);
   std::vector<int> pivots(a.rows);
   EXPECT_EQ(support::gesv(a.rows, b.columns, lu.data(), pivots.data(), x.data()), 0);
-  return Dense::from(b.rows, b.columns, [&](int i, int j) { return support::to_exact(x[j * b.rows + i]); });
+  return Dense::from(b.rows, b.columns,
+                     [&](int i, int j) { return support::to_exact(x[j * b.rows + i]); });
 }
 
 Dense lapack_solve(Variant variant, const Dense& a, const Dense& b) {
   if (variant.complex) {
-    return variant.single ? lapack_solve<std::complex<float>>(a, b) : lapack_solve<std::complex<double>>(a, b);
+    return variant.single ? lapack_solve<std::complex<float>>(a, b)
+                          : lapack_solve<std::complex<double>>(a, b);
   }
   return variant.single ? lapack_solve<float>(a, b) : lapack_solve<double>(a, b);
 }
@@ -66,8 +70,13 @@ TEST_P(Solve, EveryLayoutAndOpGivesTheSameBits) {
       const Outcome first = solve(a, b, {.op = op});
       expect_solved(first, a, b, epsilon(), op);
       for (const Layout layout : all_layouts) {
-        EXPECT_TRUE(solve(a, b, {.layout = layout, .op = op, .in_place = true}).results == first.results) << name(layout);
-        EXPECT_TRUE(solve(a, b, {.layout = layout, .output_layout = Layout::left, .op = op}).results == first.results) << name(layout);
+        EXPECT_TRUE(solve(a, b, {.layout = layout, .op = op, .in_place = true}).results ==
+                    first.results)
+            << name(layout);
+        EXPECT_TRUE(
+            solve(a, b, {.layout = layout, .output_layout = Layout::left, .op = op}).results ==
+            first.results)
+            << name(layout);
       }
     }
   }
@@ -78,7 +87,8 @@ TEST_P(Solve, ManyRightHandSides) {
     for (const int columns : {2, 8, 9, 33, 70}) {
       SCOPED_TRACE(testing::Message() << n << " x " << columns);
       const Matrices a = random(5, n, n), b = random(5, n, columns);
-      expect_solved(solve(a, b, {.layout = all_layouts[columns % 5], .in_place = n % 2 == 0}), a, b, epsilon());
+      expect_solved(solve(a, b, {.layout = all_layouts[columns % 5], .in_place = n % 2 == 0}), a, b,
+                    epsilon());
     }
   }
 }
@@ -91,7 +101,8 @@ TEST_P(Solve, BackwardErrorIsLapacks) {
       const Dense plain = a[m];
       a[m] = variant().round(Dense::from(n, n, [&](int i, int j) {
         if (m % 3 == 1) return plain(i, j) * std::ldexp(1.0L, (i * 7 % n - j * 3 % n) * 20 / n);
-        return m % 3 == 2 && i == n - 1 ? plain(0, j) + plain(i, j) * (1e3L * epsilon()) : plain(i, j);
+        return m % 3 == 2 && i == n - 1 ? plain(0, j) + plain(i, j) * (1e3L * epsilon())
+                                        : plain(i, j);
       }));
     }
     const Outcome outcome = solve(a, b);
@@ -114,7 +125,8 @@ TEST_P(Solve, AnyScaleGivesTheSameSolution) {
     const Dense x = Dense::from(n, 1, [](int i, int) { return Exact(i % 2 == 0 ? 1 : -1); });
     const long double large = variant().single ? 1e18L : 1e150L;
     Matrices scaled_a, scaled_b;
-    for (const long double scale : {1.0L, large, 1 / large, std::ldexp(1.0L, top - 8), std::ldexp(1.0L, bottom - 4), std::ldexp(1.0L, bottom - 9)}) {
+    for (const long double scale : {1.0L, large, 1 / large, std::ldexp(1.0L, top - 8),
+                                    std::ldexp(1.0L, bottom - 4), std::ldexp(1.0L, bottom - 9)}) {
       scaled_a.push_back(scale * a);
       scaled_b.push_back(scale * (a * x));
     }
@@ -122,7 +134,8 @@ TEST_P(Solve, AnyScaleGivesTheSameSolution) {
     EXPECT_EQ(outcome.info, Statuses(scaled_a.size(), 0)) << "n " << n;
     for (std::size_t m = 0; m < scaled_a.size(); ++m) {
       // The last system's entries have three bits fewer than normal numbers do.
-      EXPECT_LE(relative_error(outcome.results[m], x), (m == 5 ? 8 : 1) * (n + 2) * epsilon()) << "n " << n << ", scale " << m;
+      EXPECT_LE(relative_error(outcome.results[m], x), (m == 5 ? 8 : 1) * (n + 2) * epsilon())
+          << "n " << n << ", scale " << m;
     }
   }
 }
@@ -136,7 +149,8 @@ TEST_P(Solve, SameBitsAloneAndInABatch) {
     a[1] = Dense(n, n);
     const Outcome together = solve(a, b);
     for (const int m : {0, 2, count / 2, count - 1}) {
-      EXPECT_TRUE(solve({a[m]}, {b[m]}).results[0] == together.results[m]) << "n " << n << ", member " << m;
+      EXPECT_TRUE(solve({a[m]}, {b[m]}).results[0] == together.results[m])
+          << "n " << n << ", member " << m;
     }
   }
 }
@@ -163,11 +177,13 @@ TEST_P(Solve, OnlySomeMembers) {
   for (const int n : {3, 10, 24, 34}) {
     for (const int matrices : {100, 1}) {
       const Matrices a = random(matrices, n, n), b = random(100, n, 1);
-      const Outcome all = solve(a, b), some = solve(a, b, {.layout = all_layouts[n % 3], .only = only});
+      const Outcome all = solve(a, b),
+                    some = solve(a, b, {.layout = all_layouts[n % 3], .only = only});
       for (int m = 0; m < 100; ++m) {
         const bool chosen = std::count(only.begin(), only.end(), m) > 0;
         EXPECT_EQ(some.info[m], chosen ? 0 : untouched);
-        EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m])) << "n " << n << ", member " << m;
+        EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m]))
+            << "n " << n << ", member " << m;
       }
       EXPECT_EQ(solve(a, b, {.only = std::vector<std::int64_t>{}}).info, Statuses(100, untouched));
     }

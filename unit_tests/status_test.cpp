@@ -19,12 +19,14 @@ TEST(Status, CountsAndFindsTheFirstFailure) {
   const botrys::Summary summary = botrys::summarize(Exec{}, info);
   EXPECT_EQ(std::tuple(summary.failed, summary.first, summary.code), std::tuple(3, 60'001, 3));
   EXPECT_THAT([&] { botrys::throw_if_failed(Exec{}, info); },
-              testing::ThrowsMessage<botrys::Failure>(testing::AllOf(HasSubstr("matrix 60001"), HasSubstr("zero pivot in step 3"))));
+              testing::ThrowsMessage<botrys::Failure>(
+                  testing::AllOf(HasSubstr("matrix 60001"), HasSubstr("zero pivot in step 3"))));
 }
 
 TEST(Status, TwoAxesCountByRowsInAnyLayout) {
   const auto codes = on_device<int>({0, -2, 0, 0, -3, 0});
-  const botrys::Summary summary = botrys::summarize(Exec{}, View<int**, Kokkos::LayoutLeft>(codes.data(), 2, 3));
+  const botrys::Summary summary =
+      botrys::summarize(Exec{}, View<int**, Kokkos::LayoutLeft>(codes.data(), 2, 3));
   EXPECT_EQ(std::tuple(summary.failed, summary.first, summary.code), std::tuple(2, 2, -3));
 }
 

@@ -36,7 +36,8 @@ template <class V, class... Extents>
 V filled(Extents... extents) {
   V view("filled", extents...);
   const auto host = Kokkos::create_mirror_view(view);
-  for (std::size_t i = 0; i < host.size(); ++i) host.data()[i] = std::sin(static_cast<double>(i * i % 10007 + 1));
+  for (std::size_t i = 0; i < host.size(); ++i)
+    host.data()[i] = std::sin(static_cast<double>(i * i % 10007 + 1));
   Kokkos::deep_copy(view, host);
   return view;
 }
@@ -44,7 +45,8 @@ V filled(Extents... extents) {
 /// Matches a callable that throws std::invalid_argument with all of these words.
 template <class... Words>
 auto is_refused_with(Words... words) {
-  return testing::ThrowsMessage<std::invalid_argument>(testing::AllOf(testing::HasSubstr("botrys::"), testing::HasSubstr(words)...));
+  return testing::ThrowsMessage<std::invalid_argument>(
+      testing::AllOf(testing::HasSubstr("botrys::"), testing::HasSubstr(words)...));
 }
 
 }  // namespace test

@@ -1,10 +1,7 @@
-# Configures only if CMake finds a Kokkos that botrys can be built on. The scripts ask this.
+# Configures only if CMake finds a Kokkos that can use more than one core. The scripts ask this.
 cmake_minimum_required(VERSION 3.22)
 project(probe_kokkos CXX)
-find_package(Kokkos 3.4 QUIET)
-if(NOT Kokkos_FOUND)
-  find_package(Kokkos REQUIRED)
-endif()
-if(NOT Kokkos_DEVICES MATCHES "OPENMP|THREADS|CUDA|HIP")
-  message(FATAL_ERROR "This Kokkos has no parallel back end.")
+find_package(Kokkos REQUIRED)
+if(Kokkos_VERSION VERSION_LESS 3.4 OR NOT Kokkos_DEVICES MATCHES "OPENMP|THREADS|CUDA|HIP")
+  message(FATAL_ERROR "This Kokkos is too old, or has no parallel back end.")
 endif()

@@ -25,7 +25,8 @@ cublasHandle_t handle() {
 Kokkos::View<std::uintptr_t*> pointers(void* first, Index count, Index stride_bytes) {
   const Kokkos::View<std::uintptr_t*> table("pointers", count);
   const auto host = Kokkos::create_mirror_view(table);
-  for (Index m = 0; m < count; ++m) host(m) = reinterpret_cast<std::uintptr_t>(first) + m * stride_bytes;
+  for (Index m = 0; m < count; ++m)
+    host(m) = reinterpret_cast<std::uintptr_t>(first) + m * stride_bytes;
   Kokkos::deep_copy(table, host);
   return table;
 }
@@ -33,15 +34,18 @@ Kokkos::View<std::uintptr_t*> pointers(void* first, Index count, Index stride_by
 template <class T, class Getrf, class Getrs>
 void offer_solve(Getrf getrf, Getrs getrs) {
   offer<T>(SolvePeer{"cuBLAS", [=](int n, Index count, void* a, void* b) -> Run {
-    const auto matrices = pointers(a, count, n * n * sizeof(T)), sides = pointers(b, count, n * sizeof(T));
-    const Kokkos::View<int*> pivots("pivots", count * n), info("info", count);
-    return [=] {
-      T* const* lu = reinterpret_cast<T**>(matrices.data());
-      int argument_error = 0;
-      check(getrf(handle(), n, lu, n, pivots.data(), info.data(), count));
-      check(getrs(handle(), CUBLAS_OP_N, n, 1, lu, n, pivots.data(), reinterpret_cast<T**>(sides.data()), n, &argument_error, count));
-    };
-  }});
+                       const auto matrices = pointers(a, count, n * n * sizeof(T)),
+                                  sides = pointers(b, count, n * sizeof(T));
+                       const Kokkos::View<int*> pivots("pivots", count * n), info("info", count);
+                       return [=] {
+                         T* const* lu = reinterpret_cast<T**>(matrices.data());
+                         int argument_error = 0;
+                         check(getrf(handle(), n, lu, n, pivots.data(), info.data(), count));
+                         check(getrs(handle(), CUBLAS_OP_N, n, 1, lu, n, pivots.data(),
+                                     reinterpret_cast<T**>(sides.data()), n, &argument_error,
+                                     count));
+                       };
+                     }});
 }
 
 const bool offered = [] {

@@ -14,14 +14,15 @@ namespace {
 template <class T>
 void offer_loop(const std::string& name, support::Gesv* gesv) {
   offer<T>(SolvePeer{name, [gesv](int n, Index count, void* a, void* b) -> Run {
-    return [=, pivots = std::vector<int>(n)]() mutable {
-      const int one = 1;
-      int info = 0;
-      for (Index m = 0; m < count; ++m) {
-        gesv(&n, &one, static_cast<T*>(a) + m * n * n, &n, pivots.data(), static_cast<T*>(b) + m * n, &n, &info);
-      }
-    };
-  }});
+                       return [=, pivots = std::vector<int>(n)]() mutable {
+                         const int one = 1;
+                         int info = 0;
+                         for (Index m = 0; m < count; ++m) {
+                           gesv(&n, &one, static_cast<T*>(a) + m * n * n, &n, pivots.data(),
+                                static_cast<T*>(b) + m * n, &n, &info);
+                         }
+                       };
+                     }});
 }
 
 #ifdef PERF_MKL_LIBRARY
@@ -38,20 +39,25 @@ Function* mkl_function(const std::string& name) {
 template <class T>
 void offer_mkl() {
   using In = const int*;
-  const auto getrf = mkl_function<T, void(In, In, T*, In, In, int*, In, In, int*)>("getrf_batch_strided");
-  const auto getrs = mkl_function<T, void(const char*, In, In, T*, In, In, In, In, T*, In, In, In, int*)>("getrs_batch_strided");
+  const auto getrf =
+      mkl_function<T, void(In, In, T*, In, In, int*, In, In, int*)>("getrf_batch_strided");
+  const auto getrs =
+      mkl_function<T, void(const char*, In, In, T*, In, In, In, In, T*, In, In, In, int*)>(
+          "getrs_batch_strided");
   offer_loop<T>("oneMKL", mkl_function<T, support::Gesv>("gesv"));
   offer<T>(SolvePeer{"oneMKL batch", [=](int n, Index count, void* a, void* b) -> Run {
-    const int one = 1, entries = n * n, most = std::max(2, 32768 / entries);
-    return [=, pivots = std::vector<int>(Index{most} * n), info = std::vector<int>(most)]() mutable {
-      for (Index m = 0; m < count; m += most) {
-        const int piece = static_cast<int>(std::min<Index>(most, count - m));
-        T* lu = static_cast<T*>(a) + m * entries;
-        getrf(&n, &n, lu, &n, &entries, pivots.data(), &n, &piece, info.data());
-        getrs("N", &n, &one, lu, &n, &entries, pivots.data(), &n, static_cast<T*>(b) + m * n, &n, &n, &piece, info.data());
-      }
-    };
-  }});
+                       const int one = 1, entries = n * n, most = std::max(2, 32768 / entries);
+                       return [=, pivots = std::vector<int>(Index{most} * n),
+                               info = std::vector<int>(most)]() mutable {
+                         for (Index m = 0; m < count; m += most) {
+                           const int piece = static_cast<int>(std::min<Index>(most, count - m));
+                           T* lu = static_cast<T*>(a) + m * entries;
+                           getrf(&n, &n, lu, &n, &entries, pivots.data(), &n, &piece, info.data());
+                           getrs("N", &n, &one, lu, &n, &entries, pivots.data(), &n,
+                                 static_cast<T*>(b) + m * n, &n, &n, &piece, info.data());
+                         }
+                       };
+                     }});
 }
 #endif
 

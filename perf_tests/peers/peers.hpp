@@ -52,7 +52,8 @@ template <class Peer>
 std::vector<Peer> peers_for(const std::string& scalar, int n) {
   std::vector<Peer> peers;
   for (const auto& offer : Offer<Peer>::all()) {
-    if (offer.scalar == scalar && (offer.n == n || offer.n == any_size)) peers.push_back(offer.peer);
+    if (offer.scalar == scalar && (offer.n == n || offer.n == any_size))
+      peers.push_back(offer.peer);
   }
   return peers;
 }

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# What scripts/demo and scripts/test share: packages, Kokkos, and the default build tree.
+# What the scripts share: getting packages and Kokkos, and configuring a build tree.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 deps=$root/.deps
+export OPENBLAS_NUM_THREADS=1 # its threads slow small matrices down, and would fight with ours
 export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 
 fail() {
@@ -21,20 +22,22 @@ quietly() {
   rm "$log"
 }
 
+as_root() {
+  if ((EUID == 0)); then quietly "$@"; else quietly sudo "$@"; fi
+}
+
 # Installs those of the named Debian packages that are missing. Other systems bring their own.
 install_packages() {
   command -v apt-get >/dev/null || return 0
-  local package missing=() sudo=()
+  local package missing=()
   for package; do
     dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
-  ((EUID == 0)) || sudo=(sudo)
-  quietly "${sudo[@]}" apt-get update
-  quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y --no-install-recommends "${missing[@]}"
+  as_root apt-get update
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
 # Unpacks Kokkos from Debian's source package, through a sources list of our own.
@@ -78,7 +81,12 @@ has_kokkos() {
 
 # configure PRESET [CMAKE_OPTION...] gets what the library needs and configures build/PRESET.
 configure() {
-  install_packages g++ cmake ninja-build libopenblas-dev
+  install_packages g++ cmake ninja-build xz-utils libopenblas-dev
   has_kokkos || install_kokkos
   quietly cmake -S "$root" --preset "$@"
+}
+
+# build PRESET [TARGET...]
+build() {
+  cmake --build "$root/build/$1" --parallel "$(nproc)" --target "${@:2}"
 }

@@ -15,7 +15,8 @@ void reserve_workspace(const Exec& exec, std::size_t bytes);
 template <class Exec>
 std::size_t workspace_size(const Exec& exec);
 
-/// Waits for `exec` and frees what is held for it. Graphs captured on it must not replay after this.
+/// Waits for `exec` and frees what is held for it. Graphs captured on it must not replay after
+/// this.
 template <class Exec>
 void release_workspace(const Exec& exec);
 

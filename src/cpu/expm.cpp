@@ -7,8 +7,8 @@ namespace {
 
 template <class T>
 int choose_and_run(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
-  return tuning::cpu_expm_in_lanes<T>(problem.n, width<T>) ? expm_in_lanes(problem, jobs, arena)
-                                                           : expm_by_rows(problem, jobs, arena);
+  return tuning::cpu_expm_in_lanes(problem.n, width<T>) ? expm_in_lanes(problem, jobs, arena)
+                                                        : expm_by_rows(problem, jobs, arena);
 }
 
 }  // namespace

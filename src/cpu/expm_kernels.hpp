@@ -5,13 +5,15 @@
 
 namespace botrys::detail::cpu {
 
-/// Lays a kernel out in the arena and returns its jobs_in_step. It runs unless the arena only measures.
+/// Lays a kernel out in the arena and returns its jobs_in_step. It runs unless the arena only
+/// measures.
 template <class T>
 int expm_in_lanes(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena);
 template <class T>
 int expm_by_rows(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena);
 
-/// What both kernels use to move whole packs of A and F through lanes, where they are stored by rows.
+/// What both kernels use to move whole packs of A and F through lanes, where they are stored by
+/// rows.
 template <class T>
 class ExpmPacks {
  public:
@@ -44,12 +46,14 @@ class ExpmPacks {
   }
 
   /// Writes the results to all members of the jobs. Only the `failed` slots of `codes` are read.
-  void store(Index first_job, int count, const Wide<T>* lanes, Slots failed, const int* codes) const {
+  void store(Index first_job, int count, const Wide<T>* lanes, Slots failed,
+             const int* codes) const {
     for (Index turn = 0; turn < problem_.batch.turns(); ++turn) {
       const Pack pack(problem_.batch, first_job, count, turn);
       f_.store(lanes, pack, problem_.f);
       pack.report_success(problem_.info);
-      for_each_slot(failed & pack.live(), [&](int slot) { report(problem_.info, pack[slot], codes[slot]); });
+      for_each_slot(failed & pack.live(),
+                    [&](int slot) { report(problem_.info, pack[slot], codes[slot]); });
     }
   }
 

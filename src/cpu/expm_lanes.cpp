@@ -14,7 +14,8 @@ namespace {
 template <class T>
 struct AnySize {
   int size;
-  Prefetcher* prefetcher;
+  const Product<T>& product;
+  Prefetcher& prefetcher;
 
   BOTRYS_INLINE int n() const { return size; }
 
@@ -24,30 +25,27 @@ struct AnySize {
   }
 
   BOTRYS_INLINE void multiply(const Wide<T>* a, const Wide<T>* b, Wide<T>* c) const {
-    multiply_lanes<T>(a, b, c, size, *prefetcher);
+    product(a, b, c, prefetcher);
   }
 };
 
 template <class T>
-struct Temporaries {
-  Wide<T>* matrices;
-  Vector<T>* vectors;
-};
+using AnySizeEngine = LanesEngine<Wide<T>, AnySize<T>>;
 
 /// Exponentiates one group in place. N is the smallest fixed size that is still to be tried.
 template <class T, int N = 1>
-[[gnu::noinline]] IntOf<Vector<T>> exponentiate_group(Wide<T>* group, int n, Temporaries<T> temporaries,
-                                    Prefetcher& prefetcher) {
+[[gnu::noinline]] IntOf<Vector<T>> exponentiate_group(Wide<T>* group,
+                                                      const AnySizeEngine<T>& general) {
   StoredMatrix<Wide<T>> a{group};
   if constexpr (N <= tuning::cpu_fixed_expm<T>) {
-    if (n != N) return exponentiate_group<T, N + 1>(group, n, temporaries, prefetcher);
-    prefetcher.step(lines_for<T>(2 * N * N + 1));
+    if (general.shape.n() != N) return exponentiate_group<T, N + 1>(group, general);
+    general.shape.prefetcher.step(lines_for<T>(2 * N * N + 1));
     Wide<T> matrices[engine_matrices * N * N];
     Vector<T> vectors[engine_vectors * N] = {};
     LanesEngine<Wide<T>, FixedSize<N>> engine{{}, matrices, vectors};
     return exponentiate(engine, a);
   } else {
-    LanesEngine<Wide<T>, AnySize<T>> engine{{n, &prefetcher}, temporaries.matrices, temporaries.vectors};
+    const AnySizeEngine<T> engine = general;  // a copy that no store can change
     return exponentiate(engine, a);
   }
 }
@@ -58,17 +56,20 @@ template <class T>
 int expm_in_lanes(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
   constexpr int w = width<T>;
   const int n = problem.n;
-  const int size = pack_size<T>(sizeof(T) * n * n, problem.a.interleaved() || problem.f.interleaved());
+  const int size =
+      pack_size<T>(sizeof(T) * n * n, problem.a.interleaved() || problem.f.interleaved());
   ExpmPacks<T> packs(problem, size, arena);
   auto* lanes = arena.take<Wide<T>>(size / w * n * n);
-  const Temporaries<T> temporaries{arena.take<Wide<T>>(engine_matrices * n * n),
-                                   arena.take<Vector<T>>(engine_vectors * n)};
+  const auto product = Product<T>::in_lanes(n);
+  const AnySizeEngine<T> engine{{n, product, packs.prefetcher()},
+                                arena.take<Wide<T>>(engine_matrices * n * n),
+                                arena.take<Vector<T>>(engine_vectors * n)};
   packs.for_each(jobs, [&](Index first, int count) {
     packs.load(first, count, lanes);
     Slots failed = 0;
     int codes[max_pack];
     for (int slot = 0; slot < count; slot += w) {
-      const auto code = exponentiate_group<T>(lanes + slot / w * n * n, n, temporaries, packs.prefetcher());
+      const auto code = exponentiate_group<T>(lanes + slot / w * n * n, engine);
       failed |= Slots{lane_bits(code != 0)} << slot;
       for (int l = 0; failed != 0 && l < w; ++l) codes[slot + l] = static_cast<int>(code[l]);
     }

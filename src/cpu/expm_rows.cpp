@@ -8,7 +8,7 @@ namespace botrys::detail::cpu {
 namespace {
 
 template <class T>
-[[gnu::noinline]] int exponentiate_operand(RowsEngine<T> engine) {
+[[gnu::noinline]] int exponentiate_operand(const RowsEngine<T>& engine) {
   auto a = engine.operand();
   return exponentiate(engine, a);
 }
@@ -68,8 +68,9 @@ int run_on_copies(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
 
 template <class T>
 int expm_by_rows(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
-  return has_solid_lines(problem.a) && has_solid_lines(problem.f) ? run_directly(problem, jobs, arena)
-                                                                  : run_on_copies(problem, jobs, arena);
+  return has_solid_lines(problem.a) && has_solid_lines(problem.f)
+             ? run_directly(problem, jobs, arena)
+             : run_on_copies(problem, jobs, arena);
 }
 
 template int expm_by_rows(const ExpmProblem<BOTRYS_SCALAR>&, JobRange, Arena&);

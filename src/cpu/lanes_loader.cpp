@@ -22,7 +22,8 @@ LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride,
     int* place = places_;
     for (int line = 0; line < lines_; ++line) {
       for (int e = 0; e < length_; ++e) {
-        for (int part = 0; part < parts<T>; ++part) *place++ = (line * across + e * along) * parts<T> + part;
+        for (int part = 0; part < parts<T>; ++part)
+          *place++ = (line * across + e * along) * parts<T> + part;
       }
     }
   }
@@ -43,11 +44,14 @@ BOTRYS_INLINE void LanesLoader<T>::for_each_block(F f) const {
     const Index offset = line * line_stride_ * parts<T>;
     const int* places = places_ + line * reals;
     if (entry_stride_ != 1) {
-      for (int i = 0; i < reals; ++i) f(offset + i / parts<T> * entry_stride_ * parts<T> + i % parts<T>, Single{}, places + i);
+      for (int i = 0; i < reals; ++i)
+        f(offset + i / parts<T> * entry_stride_ * parts<T> + i % parts<T>, Single{}, places + i);
       continue;
     }
     int i = 0;
-    BOTRYS_ROLLED for (; i + w <= reals; i += w) f(offset + i, std::integral_constant<int, w>{}, places + i);
+    BOTRYS_ROLLED for (; i + w <= reals; i += w) {
+      f(offset + i, std::integral_constant<int, w>{}, places + i);
+    }
     if (i + 1 == reals) {
       f(offset + i, Single{}, places + i);
     } else if (i < reals) {
@@ -62,8 +66,9 @@ BOTRYS_INLINE void LanesLoader<T>::for_each_block(F f) const {
 ///    address(lane). Only the `live` lanes may be stored.
 template <class T>
 template <class U, class MoveEntry, class MoveBlock>
-BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pack& pack, bool regular,
-                                            MoveEntry move_entry, MoveBlock move_block) const {
+BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pack& pack,
+                                            bool regular, MoveEntry move_entry,
+                                            MoveBlock move_block) const {
   using Part = std::conditional_t<std::is_const_v<U>, const RealOf<T>, RealOf<T>>;
   constexpr int w = width<T>;
   const int count = pack.count();
@@ -75,7 +80,8 @@ BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pa
       for (int e = 0; e < length_; ++e, places += parts<T>) {
         U* address = first + line * line_stride_ + e * entry_stride_;
         Index slot = 0, index = *places / parts<T>;
-        for (; slot + w <= count; slot += w, index += group_stride) move_entry(address + slot, w, index);
+        for (; slot + w <= count; slot += w, index += group_stride)
+          move_entry(address + slot, w, index);
         if (slot < count) move_entry(address + slot, count - slot, index);
       }
     }
@@ -87,7 +93,8 @@ BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pa
     for_each_block([&](Index offset, auto reals, const int* places) BOTRYS_LAMBDA {
       Part* start = reinterpret_cast<Part*>(first) + offset;
       BOTRYS_ROLLED for (Index g = 0; g < regular_groups; ++g) {
-        move_block([&](int l) BOTRYS_LAMBDA { return start + (g * w + l) * stride; }, reals, g * group_stride, places, ~Slots{0});
+        move_block([&](int l) BOTRYS_LAMBDA { return start + (g * w + l) * stride; }, reals,
+                   g * group_stride, places, ~Slots{0});
       }
     });
   }
@@ -95,7 +102,8 @@ BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pa
     Part* starts[w];
     for (int l = 0; l < w; ++l) starts[l] = reinterpret_cast<Part*>(operand[pack[g * w + l]].data);
     for_each_block([&](Index offset, auto reals, const int* places) BOTRYS_LAMBDA {
-      move_block([&](int l) BOTRYS_LAMBDA { return starts[l] + offset; }, reals, g * group_stride, places, pack.live() >> (g * w));
+      move_block([&](int l) BOTRYS_LAMBDA { return starts[l] + offset; }, reals, g * group_stride,
+                 places, pack.live() >> (g * w));
     });
   }
 }
@@ -105,21 +113,24 @@ void LanesLoader<T>::load(const Matrices<const T>& from, const Pack& pack, Wide<
   constexpr int w = width<T>;
   traverse(
       from, pack, pack.consecutive(),
-      [to](const T* address, int count, Index index) BOTRYS_LAMBDA { to[index] = load_wide(address, count); },
-      [to]<class Count>(auto address, Count count, Index group, const int* places, Slots) BOTRYS_LAMBDA {
-        Vector<T> block[w] = {};
-        if constexpr (std::is_same_v<Count, Single>) {
-          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[0][l] = *address(l);
-        } else {
-          BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
-            block[l] = std::is_same_v<Count, int> ? load_first(address(l), count) : cpu::load(address(l));
-          }
-          transpose(block);
-        }
-        BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
-          if (i < count) reinterpret_cast<Vector<T>*>(to + group)[places[i]] = block[i];
-        }
-      });
+      [to](const T* address, int count, Index index)
+          BOTRYS_LAMBDA { to[index] = load_wide(address, count); },
+      [to]<class Count>(auto address, Count count, Index group, const int* places, Slots)
+          BOTRYS_LAMBDA {
+            Vector<T> block[w] = {};
+            if constexpr (std::is_same_v<Count, Single>) {
+              BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[0][l] = *address(l);
+            } else {
+              BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+                block[l] = std::is_same_v<Count, int> ? load_first(address(l), count)
+                                                      : cpu::load(address(l));
+              }
+              transpose(block);
+            }
+            BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
+              if (i < count) reinterpret_cast<Vector<T>*>(to + group)[places[i]] = block[i];
+            }
+          });
 }
 
 template <class T>
@@ -127,22 +138,24 @@ void LanesLoader<T>::store(const Wide<T>* from, const Pack& pack, const Matrices
   constexpr int w = width<T>;
   traverse(
       to, pack, pack.consecutive() && pack.all_live(),
-      [from](T* address, int count, Index index) BOTRYS_LAMBDA { store_wide(address, from[index], count); },
-      [from]<class Count>(auto address, Count count, Index group, const int* places, Slots live) BOTRYS_LAMBDA {
-        Vector<T> block[w] = {};
-        BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
-          if (i < count) block[i] = reinterpret_cast<const Vector<T>*>(from + group)[places[i]];
-        }
-        if constexpr (!std::is_same_v<Count, Single>) transpose(block);
-        BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
-          if ((live >> l & 1) == 0) continue;
-          if constexpr (std::is_same_v<Count, Single>) {
-            *address(l) = block[0][l];
-          } else {
-            store_first(address(l), block[l], count);
-          }
-        }
-      });
+      [from](T* address, int count, Index index)
+          BOTRYS_LAMBDA { store_wide(address, from[index], count); },
+      [from]<class Count>(auto address, Count count, Index group, const int* places, Slots live)
+          BOTRYS_LAMBDA {
+            Vector<T> block[w] = {};
+            BOTRYS_UNROLL for (int i = 0; i < w; ++i) {
+              if (i < count) block[i] = reinterpret_cast<const Vector<T>*>(from + group)[places[i]];
+            }
+            if constexpr (!std::is_same_v<Count, Single>) transpose(block);
+            BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+              if ((live >> l & 1) == 0) continue;
+              if constexpr (std::is_same_v<Count, Single>) {
+                *address(l) = block[0][l];
+              } else {
+                store_first(address(l), block[l], count);
+              }
+            }
+          });
 }
 
 template <class T>

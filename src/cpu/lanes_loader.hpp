@@ -28,8 +28,6 @@ class LanesLoader {
   void prefetch(Prefetcher& prefetcher, const T* first, int count) const;
 
  private:
-  
-
   LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows, int columns,
               LanesLayout layout);
 

@@ -71,7 +71,9 @@ class PivotRange {
  private:
   using Rows = typename LanesLu<T>::Rows;
 
-  static BOTRYS_INLINE Rows bits(RealOf<T> x) { return Lanes<Vector<T>>::to_bits(splat<Vector<T>>(x)); }
+  static BOTRYS_INLINE Rows bits(RealOf<T> x) {
+    return Lanes<Vector<T>>::to_bits(splat<Vector<T>>(x));
+  }
 
   Rows low_ = bits(1), high_ = bits(1);
 };

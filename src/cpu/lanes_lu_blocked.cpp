@@ -16,7 +16,8 @@ struct BlockedLu {
 
   /// In the columns [column, end), exchanges row k with each lane's pivot row. It visits only rows
   /// that some lane names; a row named twice is written twice, with the same values.
-  [[gnu::noinline]] static void exchange_rows(W* column, const W* end, Index pitch, int k, const Rows& pivot_row) {
+  [[gnu::noinline]] static void exchange_rows(W* column, const W* end, Index pitch, int k,
+                                              const Rows& pivot_row) {
     if (!any(pivot_row != k)) return;
     Index rows[width<T>];
     Rows chosen[width<T>];
@@ -38,7 +39,9 @@ struct BlockedLu {
           old[l] = reals[rows[l] * parts<T>];
           u = blend(chosen[l], old[l], u);
         }
-        BOTRYS_UNROLL for (int l = 0; l < width<T>; ++l) reals[rows[l] * parts<T>] = blend(chosen[l], top, old[l]);
+        BOTRYS_UNROLL for (int l = 0; l < width<T>; ++l) {
+          reals[rows[l] * parts<T>] = blend(chosen[l], top, old[l]);
+        }
         reals[k * parts<T>] = u;
       }
     }
@@ -51,7 +54,9 @@ struct BlockedLu {
     BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
       BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
         W entry = c[j * pitch + k + t];
-        BOTRYS_UNROLL for (int q = 0; q < t; ++q) entry = subtract_product(entry, panel[q * pitch + k + t], u[j][q]);
+        BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
+          entry = subtract_product(entry, panel[q * pitch + k + t], u[j][q]);
+        }
         c[j * pitch + k + t] = u[j][t] = entry;
       }
     }
@@ -67,9 +72,10 @@ struct BlockedLu {
   }
 
   template <int K, class Between>
-  static BOTRYS_INLINE void update_columns(const W* panel, W* c, int columns, Index pitch, int n, int k,
-                                           Between between) {
-    BOTRYS_ROLLED for (; columns >= update_width; columns -= update_width, c += update_width * pitch) {
+  static BOTRYS_INLINE void update_columns(const W* panel, W* c, int columns, Index pitch, int n,
+                                           int k, Between between) {
+    BOTRYS_ROLLED for (; columns >= update_width;
+                       columns -= update_width, c += update_width * pitch) {
       between();
       update<K, update_width>(panel, c, pitch, n, k);
     }
@@ -79,7 +85,7 @@ struct BlockedLu {
   /// Factors the K columns from k on, and updates all that is to their right.
   template <int K>
   static BOTRYS_INLINE void factor_panel(W* a, Rows* pivots, int n, Index pitch, int k,
-                                             PivotRange<T>& range, Prefetcher& prefetcher) {
+                                         PivotRange<T>& range, Prefetcher& prefetcher) {
     W* panel = a + k * pitch;
     W inverse{};
     BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
@@ -88,14 +94,18 @@ struct BlockedLu {
       W u[K];
       BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
         W entry = column[k + q];
-        BOTRYS_UNROLL for (int p = 0; p < q; ++p) entry = subtract_product(entry, panel[p * pitch + k + q], u[p]);
+        BOTRYS_UNROLL for (int p = 0; p < q; ++p) {
+          entry = subtract_product(entry, panel[p * pitch + k + q], u[p]);
+        }
         column[k + q] = u[q] = entry;
       }
       const auto catch_up = [&](Index i) BOTRYS_LAMBDA {
         W entry = column[i];
         if (t == 0) return entry;
         column[i - pitch] = column[i - pitch] * inverse;
-        BOTRYS_UNROLL for (int q = 0; q < t; ++q) entry = subtract_product(entry, panel[q * pitch + i], u[q]);
+        BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
+          entry = subtract_product(entry, panel[q * pitch + i], u[q]);
+        }
         return column[i] = entry;
       };
       Rows row = Rows{} + (k + t);
@@ -118,7 +128,9 @@ struct BlockedLu {
   template <class F>
   static BOTRYS_INLINE void for_each_panel(int n, F f) {
     int k = 0;
-    BOTRYS_ROLLED for (; k + panel_width <= n; k += panel_width) f(std::integral_constant<int, panel_width>{}, k);
+    BOTRYS_ROLLED for (; k + panel_width <= n; k += panel_width) {
+      f(std::integral_constant<int, panel_width>{}, k);
+    }
     BOTRYS_ROLLED for (; k < n; ++k) f(std::integral_constant<int, 1>{}, k);
   }
 
@@ -139,7 +151,9 @@ struct BlockedLu {
     });
     for (; b < end; b += pitch) {
       int k = n;
-      BOTRYS_ROLLED for (; k >= panel_width; k -= panel_width) back_substitute<panel_width>(lu, pitch, k - panel_width, b);
+      BOTRYS_ROLLED for (; k >= panel_width; k -= panel_width) {
+        back_substitute<panel_width>(lu, pitch, k - panel_width, b);
+      }
       BOTRYS_ROLLED for (; k > 0; --k) back_substitute<1>(lu, pitch, k - 1, b);
     }
   }
@@ -151,12 +165,16 @@ struct BlockedLu {
     W x[K];
     BOTRYS_UNROLL for (int t = K - 1; t >= 0; --t) {
       W entry = b[k + t];
-      BOTRYS_UNROLL for (int q = K - 1; q > t; --q) entry = subtract_product(entry, panel[q * pitch + k + t], x[q]);
+      BOTRYS_UNROLL for (int q = K - 1; q > t; --q) {
+        entry = subtract_product(entry, panel[q * pitch + k + t], x[q]);
+      }
       b[k + t] = x[t] = entry * panel[t * pitch + k + t];
     }
     BOTRYS_ROLLED for (Index i = k - 1; i >= 0; --i) {
       W entry = b[i];
-      BOTRYS_UNROLL for (int t = K - 1; t >= 0; --t) entry = subtract_product(entry, panel[t * pitch + i], x[t]);
+      BOTRYS_UNROLL for (int t = K - 1; t >= 0; --t) {
+        entry = subtract_product(entry, panel[t * pitch + i], x[t]);
+      }
       b[i] = entry;
     }
   }

@@ -30,7 +30,8 @@ struct FixedLu {
     return search;
   }
 
-  static unsigned factor(W* __restrict a, Rows* __restrict pivots, int /*n*/, int /*pitch*/, Prefetcher& prefetcher) {
+  static unsigned factor(W* __restrict a, Rows* __restrict pivots, int /*n*/, int /*pitch*/,
+                         Prefetcher& prefetcher) {
     PivotRange<T> range;
     PivotSearch<T> search = search_column(a, 0);
     W inverse = search.inverse();
@@ -65,7 +66,9 @@ struct FixedLu {
       BOTRYS_UNROLL for (int k = 0; k < N - 1; ++k) eliminate(x, k, pivots[k], lu + k * N);
       BOTRYS_UNROLL for (int k = N - 1; k >= 0; --k) {
         x[k] = x[k] * lu[k * N + k];
-        BOTRYS_UNROLL for (int i = 0; i < k; ++i) x[i] = subtract_product(x[i], lu[k * N + i], x[k]);
+        BOTRYS_UNROLL for (int i = 0; i < k; ++i) {
+          x[i] = subtract_product(x[i], lu[k * N + i], x[k]);
+        }
       }
       BOTRYS_UNROLL for (int i = 0; i < N; ++i) b[i] = x[i];
     }

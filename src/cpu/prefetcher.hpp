@@ -42,7 +42,8 @@ class Prefetcher {
 
  private:
   static BOTRYS_INLINE void prefetch(std::intptr_t address) {
-    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
+                       2);  // NOLINT(performance-no-int-to-ptr)
   }
 
   [[gnu::noinline]] void step_across_runs(Index lines) {
@@ -56,7 +57,8 @@ class Prefetcher {
         region.start += region.stride;
         if (--region.runs == 0) ++current_;
       }
-      for (const std::intptr_t end = end_; lines > 0 && next < end; --lines, next += line_bytes) prefetch(next);
+      for (const std::intptr_t end = end_; lines > 0 && next < end; --lines, next += line_bytes)
+        prefetch(next);
     }
     next_ = next;
   }

@@ -31,69 +31,81 @@ struct EntryPerLane {
   }
 };
 
-template <class T, class Left>
-struct Product {
-  using W = Wide<T>;
-  using Tile = void (*)(const W* a, const W* b, W* c, Index n, Index pitch);
-
-  /// The tallest tile whose sums fit in registers beside a row of b and an entry of a.
-  static constexpr int rows_for(int columns) {
-    return smaller(Left::max_rows, (vector_registers / parts<T> - 1) / columns - 1);
-  }
-
-  template <int Rows, int Columns>
-  static void tile(const W* a, const W* b, W* c, Index n, Index pitch) {
-    W sums[Rows][Columns] = {};
-    BOTRYS_ROLLED for (Index k = 0; k < n; ++k, b += pitch) {
-      BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-        const W left = Left::entry(a + i * pitch, k);
-        BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) sums[i][j] = add_product(sums[i][j], left, b[j]);
-      }
-    }
+template <class T, class Left, int Rows, int Columns>
+void tile(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index n, Index pitch) {
+  Wide<T> sums[Rows][Columns] = {};
+  BOTRYS_ROLLED for (Index k = 0; k < n; ++k, b += pitch) {
     BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-      BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) c[i * pitch + j] = sums[i][j];
-    }
-  }
-
-  template <int... I>
-  static constexpr std::array<Tile, sizeof...(I)> all_tiles(std::integer_sequence<int, I...>) {
-    constexpr int rows = Left::max_rows;
-    return {tile<smaller(I % rows + 1, rows_for(I / rows + 1)), I / rows + 1>...};
-  }
-
-  /// Tiles are made as equal as they can be, since a thin one cannot keep the pipeline full.
-  static BOTRYS_INLINE void multiply(const W* a, const W* b, W* c, int n, int pitch,
-                                     Prefetcher& prefetcher) {
-    static constexpr auto tiles =
-        all_tiles(std::make_integer_sequence<int, Left::max_rows * Left::max_columns>());
-    const int wide = ceil_div(pitch, ceil_div(pitch, Left::max_columns));
-    for (int j = 0; j < pitch; j += wide) {
-      const int columns = smaller(wide, pitch - j);
-      const int tall = ceil_div(n, ceil_div(n, rows_for(columns)));
-      for (int i = 0; i < n; i += tall) {
-        prefetcher.step(6);
-        const Index row = Index{i} * pitch;
-        tiles[(columns - 1) * Left::max_rows + smaller(tall, n - i) - 1](a + row, b + j, c + row + j, n, pitch);
+      const Wide<T> left = Left::entry(a + i * pitch, k);
+      BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) {
+        sums[i][j] = add_product(sums[i][j], left, b[j]);
       }
     }
   }
-};
+  BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
+    BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) c[i * pitch + j] = sums[i][j];
+  }
+}
+
+/// The tallest tile whose sums fit in registers beside a row of b and an entry of a.
+template <class T, class Left>
+constexpr int most_rows(int columns) {
+  return smaller(Left::max_rows, (vector_registers / parts<T> - 1) / columns - 1);
+}
+
+template <class T, class Left>
+typename Product<T>::Tile tile_of(int rows, int columns) {
+  constexpr int most = Left::max_rows;
+  static constexpr auto tiles = []<int... I>(std::integer_sequence<int, I...>) {
+    return std::array{
+        tile<T, Left, smaller(I % most + 1, most_rows<T, Left>(I / most + 1)), I / most + 1>...};
+  }
+  (std::make_integer_sequence<int, most * Left::max_columns>());
+  return tiles[(columns - 1) * most + rows - 1];
+}
 
 }  // namespace
 
+/// Tiles are made as equal as they can be, since a thin one cannot keep the pipeline full.
 template <class T>
-void multiply_lanes(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, int n, Prefetcher& prefetcher) {
-  Product<T, EntryPerVector<T>>::multiply(a, b, c, n, n, prefetcher);
+template <class Left>
+Product<T> Product<T>::with(int n, int pitch) {
+  Product product;
+  product.n_ = n;
+  product.pitch_ = pitch;
+  const int wide = product.wide_ = ceil_div(pitch, ceil_div(pitch, Left::max_columns));
+  const int tall = product.tall_ = ceil_div(n, ceil_div(n, most_rows<T, Left>(wide)));
+  for (const int down : {0, 1}) {
+    for (const int across : {0, 1}) {
+      product.tiles_[down][across] = tile_of<T, Left>(down == 1 ? (n - 1) % tall + 1 : tall,
+                                                      across == 1 ? (pitch - 1) % wide + 1 : wide);
+    }
+  }
+  return product;
 }
 
 template <class T>
-void multiply_rows(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, int n, int pitch,
-                   Prefetcher& prefetcher) {
-  Product<T, EntryPerLane<T>>::multiply(a, b, c, n, pitch, prefetcher);
+Product<T> Product<T>::in_lanes(int n) {
+  return with<EntryPerVector<T>>(n, n);
 }
 
-using W = Wide<BOTRYS_SCALAR>;
-template void multiply_lanes<BOTRYS_SCALAR>(const W*, const W*, W*, int, Prefetcher&);
-template void multiply_rows<BOTRYS_SCALAR>(const W*, const W*, W*, int, int, Prefetcher&);
+template <class T>
+Product<T> Product<T>::by_rows(int n) {
+  return with<EntryPerLane<T>>(n, ceil_div(n, width<T>));
+}
+
+template <class T>
+void Product<T>::operator()(const Wide<T>* a, const Wide<T>* b, Wide<T>* c,
+                            Prefetcher& prefetcher) const {
+  for (Index j = 0; j < pitch_; j += wide_) {
+    for (Index i = 0; i < n_; i += tall_) {
+      prefetcher.step(6);
+      tiles_[i + tall_ >= n_][j + wide_ >= pitch_](a + i * pitch_, b + j, c + i * pitch_ + j, n_,
+                                                   pitch_);
+    }
+  }
+}
+
+template class Product<BOTRYS_SCALAR>;
 
 }  // namespace botrys::detail::cpu

@@ -26,13 +26,16 @@ class RowsEngine {
         pitch_(ceil_div(n, w)),
         matrices_(arena.take<Entry>((engine_matrices + 1) * matrix_size())),
         vectors_(arena.take<V>(engine_vectors * pitch_)),
+        product_(Product<T>::by_rows(n)),
         prefetcher_(prefetcher) {}
 
   /// The matrix that is not a temporary.
   BOTRYS_INLINE Matrix operand() const { return matrix(engine_matrices); }
   BOTRYS_INLINE Matrix matrix(int slot) const { return {matrices_ + slot * matrix_size()}; }
   BOTRYS_INLINE V* vector(int slot) const { return vectors_ + slot * pitch_; }
-  BOTRYS_INLINE V one(int k) const { return select(lane_numbers<Ints>() < n_ - k * w, splat<V>(1), V{}); }
+  BOTRYS_INLINE V one(int k) const {
+    return select(lane_numbers<Ints>() < n_ - k * w, splat<V>(1), V{});
+  }
 
   /// Reads the operand from a matrix whose rows or columns have no gaps.
   void load(detail::Matrix<const T> from) const {
@@ -72,11 +75,16 @@ class RowsEngine {
       }
       const Entry before = diagonal;
       f(k, diagonal);
-      if (std::memcmp(&before, &diagonal, sizeof diagonal) == 0) continue;
+      if (!any(differs(before, diagonal))) continue;
       BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
-        if (l < rows) block[l * pitch_] = select(lane_numbers<Ints>() == l, diagonal, block[l * pitch_]);
+        if (l < rows)
+          block[l * pitch_] = select(lane_numbers<Ints>() == l, diagonal, block[l * pitch_]);
       }
     }
+  }
+
+  BOTRYS_INLINE bool may_be_triangular(Matrix& a) const {
+    return n_ == 1 || size(lane(a.entries[0], 1)) == 0 || size(lane(a.entries[pitch_], 0)) == 0;
   }
 
   template <class F>
@@ -99,30 +107,45 @@ class RowsEngine {
         sum += term;
         columns[j] += term;
       }
-      reinterpret_cast<Real*>(rows)[i] = across_lanes(sum, [](V a, V b) BOTRYS_LAMBDA { return a + b; });
+      reinterpret_cast<Real*>(rows)[i] =
+          across_lanes(sum, [](V a, V b) BOTRYS_LAMBDA { return a + b; });
     }
   }
 
   BOTRYS_INLINE void multiply(Matrix& a, Matrix& b, Matrix& c) const {
-    multiply_rows<T>(a.entries, b.entries, c.entries, n_, pitch_, prefetcher_);
+    product_(a.entries, b.entries, c.entries, prefetcher_);
   }
 
  private:
   /// Vector j of row i.
   struct Position {
-    int i, j, index;
+    int i, j;
+    Index index;
 
     BOTRYS_INLINE Ints offset() const { return lane_numbers<Ints>() + (j * w - i); }
-    BOTRYS_INLINE V row(const V* vector) const { return splat<V>(reinterpret_cast<const Real*>(vector)[i]); }
+    BOTRYS_INLINE V row(const V* vector) const {
+      return splat<V>(reinterpret_cast<const Real*>(vector)[i]);
+    }
     BOTRYS_INLINE V column(const V* vector) const { return vector[j]; }
   };
+
+  BOTRYS_INLINE static Ints differs(Entry a, Entry b) {
+    if constexpr (is_complex<T>) {
+      return (a.re != b.re) | (a.im != b.im);
+    } else {
+      return a != b;
+    }
+  }
 
   /// The spare vector keeps like entries of different matrices in different cache sets.
   BOTRYS_INLINE Index matrix_size() const { return Index{n_} * pitch_ + 1; }
 
   template <class F>
   BOTRYS_INLINE void down_column(int j, F f) const {
-    for (int i = 0, index = j; i < n_; ++i, index += pitch_) f(Position{i, j, index});
+    const Index n = n_, pitch = pitch_;
+    BOTRYS_UNROLL_BY_4 for (Index i = 0; i < n; ++i) {
+      f(Position{static_cast<int>(i), j, i * pitch + j});
+    }
   }
 
   template <class F, class Combine>
@@ -144,7 +167,9 @@ class RowsEngine {
         for (int part = 0; part < parts<T>; ++part) {
           const auto index = [&](int row, int k) { return (row * pitch_ + k) * parts<T> + part; };
           V block[w];
-          BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[l] = i * w + l < n_ ? source[index(i * w + l, j)] : V{};
+          BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+            block[l] = i * w + l < n_ ? source[index(i * w + l, j)] : V{};
+          }
           transpose(block);
           BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
             if (j * w + l < n_) target[index(j * w + l, i)] = block[l];
@@ -158,6 +183,7 @@ class RowsEngine {
   int pitch_;
   Entry* matrices_;
   V* vectors_;
+  Product<T> product_;
   Prefetcher& prefetcher_;
 };
 

@@ -139,7 +139,8 @@ BOTRYS_INLINE void transpose(V* rows) {
       if ((i & Block) != 0) continue;
       const V upper = rows[i], lower = rows[i + Block];
       rows[i] = shuffle<[](int l) { return (l & Block) != 0 ? w + l - Block : l; }>(upper, lower);
-      rows[i + Block] = shuffle<[](int l) { return (l & Block) != 0 ? w + l : l + Block; }>(upper, lower);
+      rows[i + Block] =
+          shuffle<[](int l) { return (l & Block) != 0 ? w + l : l + Block; }>(upper, lower);
     }
     transpose<2 * Block>(rows);
   }
@@ -149,7 +150,8 @@ BOTRYS_INLINE void transpose(V* rows) {
 template <int Step = 1, RealVector V, class Combine>
 BOTRYS_INLINE auto across_lanes(V v, Combine combine) {
   if constexpr (Step < lanes_of<V>) {
-    return across_lanes<2 * Step>(combine(v, shuffle<[](int l) { return l ^ Step; }>(v, v)), combine);
+    return across_lanes<2 * Step>(combine(v, shuffle<[](int l) { return l ^ Step; }>(v, v)),
+                                  combine);
   } else {
     return v[0];
   }
@@ -163,7 +165,8 @@ BOTRYS_INLINE Wide<T> load_wide(const T* from, int count) {
   if constexpr (is_complex<T>) {
     const int low = 2 * count < w ? 2 * count : w;
     const auto a = load_first(reals, low), b = load_first(reals + low, 2 * count - low);
-    return {shuffle<[](int l) { return 2 * l; }>(a, b), shuffle<[](int l) { return 2 * l + 1; }>(a, b)};
+    return {shuffle<[](int l) { return 2 * l; }>(a, b),
+            shuffle<[](int l) { return 2 * l + 1; }>(a, b)};
   } else {
     return count == w ? load(reals) : load_first(reals, count);
   }
@@ -176,7 +179,8 @@ BOTRYS_INLINE void store_wide(T* to, Wide<T> v, int count) {
   if constexpr (is_complex<T>) {
     const int low = 2 * count < w ? 2 * count : w;
     store_first(reals, shuffle<[](int l) { return l / 2 + l % 2 * w; }>(v.re, v.im), low);
-    store_first(reals + low, shuffle<[](int l) { return (w + l) / 2 + l % 2 * w; }>(v.re, v.im), 2 * count - low);
+    store_first(reals + low, shuffle<[](int l) { return (w + l) / 2 + l % 2 * w; }>(v.re, v.im),
+                2 * count - low);
   } else {
     count == w ? store(reals, v) : store_first(reals, v, count);
   }

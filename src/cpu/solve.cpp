@@ -20,7 +20,8 @@ class Solver {
       : problem_(problem),
         n_(problem.n),
         fixed_(n_ <= tuning::cpu_fixed_solve<T>),
-        pitch_(fixed_ || n_ % 8 != 0 ? n_ : n_ + 1),  // so that columns fall in different cache sets
+        pitch_(fixed_ || n_ % 8 != 0 ? n_
+                                     : n_ + 1),  // so that columns fall in different cache sets
         block_(static_cast<int>(smaller<Index>(problem.columns, tuning::cpu_solve_columns))),
         rest_(static_cast<int>(problem.columns % block_)),
         pack_size_(pack_size<T>(sizeof(T) * n_ * (n_ + block_), problem.a.interleaved())),
@@ -100,9 +101,11 @@ class Solver {
         Wide<T>* b = b_ + g * block_ * pitch_;
         lu.solve(a_ + g * n_ * pitch_, pivots_ + g * n_, n_, pitch_, b, columns);
         // The first unknown depends on all others, so it is finite only if they are.
-        for (int j = 0; j < columns; ++j) failed |= Slots{lane_bits(!is_finite(b[j * pitch_]))} << (g * w);
+        for (int j = 0; j < columns; ++j)
+          failed |= Slots{lane_bits(!is_finite(b[j * pitch_]))} << (g * w);
       }
-      for_each_slot(failed & pack.live(), [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], first); });
+      for_each_slot(failed & pack.live(),
+                    [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], first); });
       pack.drop(failed);
       loader.x.store(b_, pack, problem_.x.from_column(first));
     }

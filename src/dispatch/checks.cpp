@@ -11,7 +11,8 @@ namespace {
 /// "A (100, 3, 3)"
 std::string show(const Operand& operand) {
   std::string extents;
-  for (int axis = Operand::row - operand.batch_axes; axis < Operand::row + operand.matrix_axes; ++axis) {
+  for (int axis = Operand::row - operand.batch_axes; axis < Operand::row + operand.matrix_axes;
+       ++axis) {
     extents += (extents.empty() ? "" : ", ") + std::to_string(operand.extent[axis]);
   }
   return std::string(operand.name) + " (" + extents + ")";
@@ -51,7 +52,8 @@ void Checks::input(const Operand& operand) const {
   if (operand.data == nullptr && !operand.empty()) fail(show(operand) + " has no data");
   for (const auto axis : {Operand::outer, Operand::inner}) {
     if (operand.extent[axis] != result_.extent[axis] && operand.extent[axis] != 1) {
-      fail("each batch axis of " + show(operand) + " must match " + show(result_) + " or have extent 1");
+      fail("each batch axis of " + show(operand) + " must match " + show(result_) +
+           " or have extent 1");
     }
   }
 }
@@ -65,7 +67,8 @@ void Checks::output(const Operand& operand, std::initializer_list<const Operand*
     }
   }
   input(operand);
-  if (overlaps_itself(operand)) fail("the strides of " + show(operand) + " make its elements overlap");
+  if (overlaps_itself(operand))
+    fail("the strides of " + show(operand) + " make its elements overlap");
   for (const Operand* other : others) {
     if (*other && overlap(operand, *other)) fail(show(operand) + " overlaps " + show(*other));
   }
@@ -76,7 +79,8 @@ void Checks::output(const Operand& operand, std::initializer_list<const Operand*
 
 Operand as_operand(const Selection& only) {
   if (!only) return {};
-  return {".only", const_cast<void*>(only.data), only.wide ? 8 : 4, 1, 0, {1, only.size, 1, 1}, {0, only.stride, 0, 0}};
+  return {".only", const_cast<void*>(only.data), only.wide ? 8 : 4,     1,
+          0,       {1, only.size, 1, 1},         {0, only.stride, 0, 0}};
 }
 
 }  // namespace botrys::detail

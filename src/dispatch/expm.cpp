@@ -22,12 +22,14 @@ Plan dispatch(const Exec& exec, ExpmCall call, const ExpmOptions& options, bool 
 
   const Path path = choose_path<Exec>(checks, options.path, n,
                                       is_gpu<Exec> ? tuning::gpu_limit : tuning::cpu_expm_limit);
-  Batch batch = arrange_batch(call.f, call.a, options.only.selection(), {&call.a, &call.f, &call.info});
+  Batch batch =
+      arrange_batch(call.f, call.a, options.only.selection(), {&call.a, &call.f, &call.info});
   divide_spans(batch, wanted_jobs(exec, path), tuning::copies_per_exponential);
   const bool in_place = call.f.data == call.a.data;
 
   return with_scalar(call.scalar, [&]<class T>(T /*type*/) {
-    const ExpmProblem<T> problem{batch, call.a.as<const T>(), call.f.as<T>(), call.info.as<int>(), n};
+    const ExpmProblem<T> problem{batch, call.a.as<const T>(), call.f.as<T>(), call.info.as<int>(),
+                                 n};
     const Launch launch(exec, problem, path);
     const Plan plan{path, std::max(launch.workspace_bytes(), subset_workspace(batch, in_place))};
     if (execute) {

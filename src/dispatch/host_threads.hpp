@@ -34,12 +34,14 @@ class HostThreads {
   std::size_t workspace_bytes() const { return threads_ * scratch_bytes_; }
 
   template <class Exec, class Problem>
-  void run(const Exec& exec, const std::string& label, const Problem& problem, std::byte* workspace) const {
+  void run(const Exec& exec, const std::string& label, const Problem& problem,
+           std::byte* workspace) const {
     const Index jobs = problem.batch.jobs();
     std::atomic<Index> next = threads_ * chunk_;
     const auto work = [&](Index thread) {
       for (Index first = thread * chunk_; first < jobs; first = next.fetch_add(chunk_)) {
-        cpu::run(problem, {first, std::min(first + chunk_, jobs)}, workspace + thread * scratch_bytes_);
+        cpu::run(problem, {first, std::min(first + chunk_, jobs)},
+                 workspace + thread * scratch_bytes_);
       }
     };
     Kokkos::parallel_for(label, Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);

@@ -66,7 +66,8 @@ Index wanted_jobs(const Exec& exec, Path path) {
 template <class Exec, class Problem>
 class Launch {
  public:
-  Launch(const Exec& exec, const Problem& problem, Path path) : exec_(exec), problem_(problem), path_(path) {
+  Launch(const Exec& exec, const Problem& problem, Path path)
+      : exec_(exec), problem_(problem), path_(path) {
     if (problem.batch.size() == 0) return;
     if (path == Path::team) {
       workspace_ = team::workspace_bytes(exec, problem);

@@ -27,15 +27,24 @@ Plan dispatch(const Exec& exec, SolveCall call, const SolveOptions& options, boo
   const Index columns = call.x.extent[Operand::column];
   const int limit = is_gpu<Exec> ? tuning::gpu_limit : tuning::cpu_solve_limit;
   const Path path = choose_path<Exec>(checks, options.path, n, columns > 0 ? limit : 0);
-  if (options.op != Op::none) std::swap(call.a.stride[Operand::row], call.a.stride[Operand::column]);
-  Batch batch = arrange_batch(call.x, call.a, options.only.selection(), {&call.a, &call.b, &call.x, &call.info});
+  if (options.op != Op::none)
+    std::swap(call.a.stride[Operand::row], call.a.stride[Operand::column]);
+  Batch batch = arrange_batch(call.x, call.a, options.only.selection(),
+                              {&call.a, &call.b, &call.x, &call.info});
   const Index least_columns = tuning::least_columns(n);
-  divide_spans(batch, wanted_jobs(exec, path), ceil_div(least_columns, std::max<Index>(columns, 1)));
+  divide_spans(batch, wanted_jobs(exec, path),
+               ceil_div(least_columns, std::max<Index>(columns, 1)));
   const bool in_place = call.x.data == call.b.data;
 
   return with_scalar(call.scalar, [&]<class T>(T /*type*/) {
-    const SolveProblem<T> problem{batch, call.a.as<const T>(), call.b.as<const T>(), call.x.as<T>(),
-                                  call.info.as<int>(), columns, n, options.op == Op::adjoint};
+    const SolveProblem<T> problem{batch,
+                                  call.a.as<const T>(),
+                                  call.b.as<const T>(),
+                                  call.x.as<T>(),
+                                  call.info.as<int>(),
+                                  columns,
+                                  n,
+                                  options.op == Op::adjoint};
     const SlicedSolve launch(exec, problem, path);
     const Plan plan{path, std::max(launch.workspace_bytes(), subset_workspace(batch, in_place))};
     if (execute) {

@@ -26,13 +26,15 @@ class SlicedSolve {
 
   std::size_t workspace_bytes() const {
     std::size_t bytes = 0;
-    for_each_part(nullptr, [&](const auto& launch) { bytes = std::max(bytes, launch.workspace_bytes()); });
+    for_each_part(nullptr,
+                  [&](const auto& launch) { bytes = std::max(bytes, launch.workspace_bytes()); });
     return status_bytes_ + bytes;
   }
 
   void run(const char* call, std::byte* workspace) const {
     auto* statuses = reinterpret_cast<int*>(workspace);
-    for_each_part(statuses, [&](const auto& launch) { launch.run(call, workspace + status_bytes_); });
+    for_each_part(statuses,
+                  [&](const auto& launch) { launch.run(call, workspace + status_bytes_); });
     if (width_ != 0) team::merge_slices(exec_, problem_, statuses, slices_);
   }
 

@@ -44,12 +44,14 @@ Summary summarize(const Exec& exec, const Operand& info) {
   const Batch batch{info.extent[Operand::outer], info.extent[Operand::inner]};
   const Range<Exec> all(exec, 0, batch.size());
   Summary summary;
-  Kokkos::parallel_reduce("botrys::summarize[count]", all, CountFailures{batch, info.as<int>()}, Kokkos::Sum<Index>(summary.failed));
+  Kokkos::parallel_reduce("botrys::summarize[count]", all, CountFailures{batch, info.as<int>()},
+                          Kokkos::Sum<Index>(summary.failed));
   exec.fence();
   throw_subset_fault(exec);
   if (summary.failed > 0) {
     FirstFailure::value_type first;
-    Kokkos::parallel_reduce("botrys::summarize[first]", all, FindFirstFailure{batch, info.as<int>()}, FirstFailure(first));
+    Kokkos::parallel_reduce("botrys::summarize[first]", all,
+                            FindFirstFailure{batch, info.as<int>()}, FirstFailure(first));
     exec.fence();
     summary.first = first.val;
     summary.code = first.loc;

@@ -91,7 +91,8 @@ void check_subset(const Exec& exec, const char* call, const Batch& batch, bool i
   Index first = 0;
   do {
     if (seen != nullptr) {
-      Kokkos::parallel_for("botrys::only[clear]", Range<Exec>(exec, 0, bytes / sizeof(Word)), ClearBits{seen});
+      Kokkos::parallel_for("botrys::only[clear]", Range<Exec>(exec, 0, bytes / sizeof(Word)),
+                           ClearBits{seen});
     }
     Kokkos::parallel_for("botrys::only[check]", Range<Exec>(exec, 0, batch.only.size),
                          CheckIndices{call, batch.only, members, first, seen, fault});
@@ -108,7 +109,7 @@ void throw_subset_fault(const Exec& exec) {
   throw_if_set(std::exchange(*fault, {}));
 }
 
-#define BOTRYS_INSTANTIATE(Exec)                                             \
+#define BOTRYS_INSTANTIATE(Exec)                                            \
   template void check_subset(const Exec&, const char*, const Batch&, bool); \
   template void throw_subset_fault(const Exec&);
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)

@@ -32,7 +32,8 @@ class Buffer {
         blocks_.pop_back();
       }
       const std::size_t size = bytes > tuning::workspace_budget ? bytes : std::bit_ceil(bytes);
-      blocks_.emplace_back(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "botrys::workspace"), size);
+      blocks_.emplace_back(
+          Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "botrys::workspace"), size);
     }
     return reinterpret_cast<std::byte*>(blocks_.back().data());
   }
@@ -88,7 +89,8 @@ void release_workspace(const Exec& exec) {
   exec.fence();
   detail::Pool<Exec>::with_entries([&](auto& entries) {
     entries.remove_if([&](auto& entry) {
-      return entry.queue == detail::queue_of(exec) && std::unique_lock(entry.state.in_use, std::try_to_lock);
+      return entry.queue == detail::queue_of(exec) &&
+             std::unique_lock(entry.state.in_use, std::try_to_lock);
     });
   });
 }

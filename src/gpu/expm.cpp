@@ -37,7 +37,8 @@ struct TileWorker {
 
   template <int Workers>
   static BOTRYS_DEVICE int exponentiate_slot(T* slot, int worker, int thread, int n) {
-    static_assert(Warps == 1 || Workers == 1, "Several warps can only meet at the block's barrier.");
+    static_assert(Warps == 1 || Workers == 1,
+                  "Several warps can only meet at the block's barrier.");
     __shared__ typename Engine::Shared shared[Workers];
     Engine engine(shared[worker], slot, thread, n);
     auto a = engine.load();
@@ -49,21 +50,25 @@ struct TileWorker {
 
 template <class T, tuning::GpuExpmClass Class>
 struct ExpmKernel {
-  using Worker = std::conditional_t<Class.warps == 0, ThreadWorker<T, Class.size>, TileWorker<T, Class.size, Class.warps>>;
+  using Worker = std::conditional_t<Class.warps == 0, ThreadWorker<T, Class.size>,
+                                    TileWorker<T, Class.size, Class.warps>>;
   static constexpr int threads = Class.threads, slots = Class.slots, blocks = Class.blocks;
   static constexpr int workers = threads / Worker::threads;
 
   static BOTRYS_DEVICE void run(const ExpmProblem<T>& problem, Block block) {
     __shared__ __align__(16) T tiles[slots * Worker::slot_stride];
     __shared__ int codes[slots];
-    const Stage<T, Class.warps == 0 ? Class.size : Class.size - 7, Class.size, Worker::pitch, Worker::slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
+    const Stage<T, Class.warps == 0 ? Class.size : Class.size - 7, Class.size, Worker::pitch,
+                Worker::slot_stride, slots, threads>
+        stage{tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n);
     finish_copies();
 
     const int worker = workers == 1 ? 0 : static_cast<unsigned>(block.thread) / Worker::threads;
     const int thread = static_cast<unsigned>(block.thread) % Worker::threads;
     BOTRYS_ROLLED for (int slot = worker; slot < block.jobs; slot += workers) {
-      const int code = Worker::template exponentiate_slot<workers>(stage.tile(slot), worker, thread, problem.n);
+      const int code =
+          Worker::template exponentiate_slot<workers>(stage.tile(slot), worker, thread, problem.n);
       if (thread == 0) codes[slot] = code;
     }
     __syncthreads();

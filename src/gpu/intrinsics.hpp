@@ -99,9 +99,13 @@ BOTRYS_DEVICE T pick(bool first, T a, T b) {
   } else {
 #if BOTRYS_NATIVE_ARCH
     if constexpr (sizeof(T) == 8) {
-      asm("{.reg .pred p; setp.ne.u32 p, %2, 0; selp.f64 %0, %1, %0, p;}" : "+d"(b) : "d"(a), "r"(int{first}));
+      asm("{.reg .pred p; setp.ne.u32 p, %2, 0; selp.f64 %0, %1, %0, p;}"
+          : "+d"(b)
+          : "d"(a), "r"(int{first}));
     } else {
-      asm("{.reg .pred p; setp.ne.u32 p, %2, 0; selp.f32 %0, %1, %0, p;}" : "+f"(b) : "f"(a), "r"(int{first}));
+      asm("{.reg .pred p; setp.ne.u32 p, %2, 0; selp.f32 %0, %1, %0, p;}"
+          : "+f"(b)
+          : "f"(a), "r"(int{first}));
     }
     return b;
 #else
@@ -145,8 +149,10 @@ BOTRYS_DEVICE void start_copy(T* to, const T* from) {
     start_copy(&to->im, &from->im);
   } else {
 #if BOTRYS_NATIVE_ARCH >= 800
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(static_cast<unsigned>(__cvta_generic_to_shared(to))),
-                 "l"(from), "n"(sizeof(T)) : "memory");
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(to))),
+                 "l"(from), "n"(sizeof(T))
+                 : "memory");
 #else
     *to = *from;
 #endif
@@ -178,9 +184,11 @@ struct alignas(16) Pair {
 BOTRYS_DEVICE void multiply_tile(Pair& sum, Pair left, Pair right, [[maybe_unused]] int lane) {
 #if BOTRYS_NATIVE_ARCH >= 800
   asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1},{%2},{%3},{%0,%1};"
-      : "+d"(sum.even), "+d"(sum.odd) : "d"(left.even), "d"(right.even));
+               : "+d"(sum.even), "+d"(sum.odd)
+               : "d"(left.even), "d"(right.even));
   asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1},{%2},{%3},{%0,%1};"
-      : "+d"(sum.even), "+d"(sum.odd) : "d"(left.odd), "d"(right.odd));
+               : "+d"(sum.even), "+d"(sum.odd)
+               : "d"(left.odd), "d"(right.odd));
 #else
   BOTRYS_ROLLED for (int q = 0; q < 4; ++q) {
     const int column = lane % 4 * 8 + q;  // the lane that has this part of the even column
@@ -194,12 +202,15 @@ BOTRYS_DEVICE void multiply_tile(Pair& sum, Pair left, Pair right, [[maybe_unuse
 }
 
 /// The same for two tiles, one above the other, which Hopper does at twice the rate.
-BOTRYS_DEVICE void multiply_tiles(Pair& upper_sum, Pair& lower_sum, Pair upper, Pair lower, Pair right,
-                                  [[maybe_unused]] int lane) {
+BOTRYS_DEVICE void multiply_tiles(Pair& upper_sum, Pair& lower_sum, Pair upper, Pair lower,
+                                  Pair right, [[maybe_unused]] int lane) {
 #if BOTRYS_NATIVE_ARCH >= 900
-  asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
+  asm volatile(
+      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+      "{%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
       : "+d"(upper_sum.even), "+d"(upper_sum.odd), "+d"(lower_sum.even), "+d"(lower_sum.odd)
-      : "d"(upper.even), "d"(lower.even), "d"(upper.odd), "d"(lower.odd), "d"(right.even), "d"(right.odd));
+      : "d"(upper.even), "d"(lower.even), "d"(upper.odd), "d"(lower.odd), "d"(right.even),
+        "d"(right.odd));
 #else
   multiply_tile(upper_sum, upper, right, lane);
   multiply_tile(lower_sum, lower, right, lane);

@@ -2,8 +2,9 @@
 // l, l + G, and so on, each with one right-hand side. Rows never move: each remembers the step in
 // which it was the pivot, and the pivot row reaches the others by shuffles.
 //
-// The group's tile in shared memory holds the matrix at first, and B in its column N. That column then collects the
-// reciprocals of the pivots. Rows and columns from n on hold anything, and reach no result.
+// The group's tile in shared memory holds the matrix at first, and B in its column N. That column
+// then collects the reciprocals of the pivots. Rows and columns from n on hold anything, and reach
+// no result.
 #pragma once
 
 #include <botrys/algorithms/pivots.hpp>
@@ -35,7 +36,9 @@ class RegisterLu {
     each_row([&](int r, int row) BOTRYS_LAMBDA {
       step_[r] = within(row) ? waiting : absent;
       const T* source = tile_ + ((r + 1) * G <= N ? row : smaller(row, N - 1)) * pitch;
-      BOTRYS_UNROLL for (int j = 0; j <= N; ++j) a_[r][j] = conjugated && j < N ? conjugate(source[j]) : source[j];
+      BOTRYS_UNROLL for (int j = 0; j <= N; ++j) {
+        a_[r][j] = conjugated && j < N ? conjugate(source[j]) : source[j];
+      }
     });
     sync_warp();
   }
@@ -65,7 +68,8 @@ class RegisterLu {
       });
       sync_warp();
       x = unknown(k);
-      each_row([&](int r, int) BOTRYS_LAMBDA { a_[r][N] = subtract_product(a_[r][N], a_[r][k], x); });
+      each_row([&](int r, int)
+                   BOTRYS_LAMBDA { a_[r][N] = subtract_product(a_[r][N], a_[r][k], x); });
     }
     return is_finite(x);  // the first unknown depends on all others
   }
@@ -91,12 +95,16 @@ class RegisterLu {
   /// One lane solves a whole column, given in pivot order, and rounds just as the elimination does.
   BOTRYS_DEVICE void solve_column(T (&x)[N]) const {
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
-      BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) x[i] = subtract_product(x[i], tile_[i * pitch + k], x[k]);
+      BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
+        x[i] = subtract_product(x[i], tile_[i * pitch + k], x[k]);
+      }
     }
     BOTRYS_UNROLL for (int k = N - 1; k >= 0; --k) {
       if (!within(k)) continue;
       x[k] = x[k] * inverse(k);
-      BOTRYS_UNROLL for (int i = 0; i < k; ++i) x[i] = subtract_product(x[i], tile_[i * pitch + k], x[k]);
+      BOTRYS_UNROLL for (int i = 0; i < k; ++i) {
+        x[i] = subtract_product(x[i], tile_[i * pitch + k], x[k]);
+      }
     }
   }
 
@@ -122,7 +130,9 @@ class RegisterLu {
 
   BOTRYS_DEVICE T own_candidate(const Search& search, int j) const {
     T value = a_[0][j];
-    BOTRYS_UNROLL for (int r = 1; r < rows; ++r) value = pick(search.keys[r] == search.own_best, a_[r][j], value);
+    BOTRYS_UNROLL for (int r = 1; r < rows; ++r) {
+      value = pick(search.keys[r] == search.own_best, a_[r][j], value);
+    }
     return value;
   }
 
@@ -134,7 +144,8 @@ class RegisterLu {
       search.own_best = larger(search.own_best, search.keys[r]);
     });
     search.best = {search.own_best};
-    search.own_inverse = reciprocal(own_candidate(search, k), [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+    search.own_inverse = reciprocal(own_candidate(search, k),
+                                    [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
     return search;
   }
 
@@ -158,7 +169,8 @@ class RegisterLu {
     });
     Search next{};
     BOTRYS_UNROLL for (int j = k + 1; j <= N; ++j) {
-      each_row([&](int r, int) BOTRYS_LAMBDA { a_[r][j] = subtract_product(a_[r][j], multipliers[r], u[j]); });
+      each_row([&](int r, int)
+                   BOTRYS_LAMBDA { a_[r][j] = subtract_product(a_[r][j], multipliers[r], u[j]); });
       fetch(j + ahead);
       if (k + 1 == N) break;
       if (j == k + 1) next = start_search(j);

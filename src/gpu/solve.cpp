@@ -22,11 +22,13 @@ struct SolveKernel {
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Block block) {
     __shared__ T tiles[slots * slot_stride];
     __shared__ int orders[slots][N | 1];
-    const Stage<T, Class.least, N, Lu::pitch, slot_stride, slots, threads> stage{tiles, block.thread, block.first_job, block.jobs};
+    const Stage<T, Class.least, N, Lu::pitch, slot_stride, slots, threads> stage{
+        tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n);
 
     // A group without a job still keeps its warp whole, and works on whatever its tile holds.
-    const int slot = static_cast<unsigned>(block.thread) / G, lane = static_cast<unsigned>(block.thread) % G;
+    const int slot = static_cast<unsigned>(block.thread) / G,
+              lane = static_cast<unsigned>(block.thread) % G;
     const bool has_job = slot < block.jobs;
     const Index job = block.first_job + (has_job ? slot : 0);
     Lu lu(stage.tile(slot), lane, problem.n);
@@ -55,8 +57,8 @@ struct SolveKernel {
 
   /// Each lane takes whole columns. As many lanes as have work share a member; the others move on
   /// to the job's next members.
-  static BOTRYS_DEVICE void solve_columns(const SolveProblem<T>& problem, const Lu& lu, const int* order,
-                                          Index job, int lane, bool usable) {
+  static BOTRYS_DEVICE void solve_columns(const SolveProblem<T>& problem, const Lu& lu,
+                                          const int* order, Index job, int lane, bool usable) {
     int sharing = 1;
     while (sharing < G && sharing < problem.columns) sharing *= 2;
     const int rank = lane & (sharing - 1);
@@ -91,7 +93,8 @@ struct SolveKernel {
     }
   }
 
-  static BOTRYS_DEVICE void conclude(const SolveProblem<T>& problem, Member member, bool finite, Index first_column) {
+  static BOTRYS_DEVICE void conclude(const SolveProblem<T>& problem, Member member, bool finite,
+                                     Index first_column) {
     if (finite) {
       report(problem.info, member, status::success);
     } else {
@@ -101,9 +104,11 @@ struct SolveKernel {
 };
 
 template <int Size>
-using ForOneColumn = SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, false), false>;
+using ForOneColumn =
+    SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, false), false>;
 template <int Size>
-using ForManyColumns = SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, true), true>;
+using ForManyColumns =
+    SolveKernel<BOTRYS_SCALAR, tuning::gpu_solve_class<BOTRYS_SCALAR>(Size, true), true>;
 
 }  // namespace
 

@@ -11,8 +11,8 @@
 
 namespace botrys::detail::gpu {
 
-/// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j, for n from Least
-/// to N.
+/// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j, for n from
+/// Least to N.
 template <class T, int Least, int N, int Pitch, int SlotStride, int Slots, int Threads>
 struct Stage {
   T* tiles;
@@ -24,25 +24,31 @@ struct Stage {
 
   /// Starts the copies; finish_copies() ends them.
   BOTRYS_DEVICE void start_load(const Matrices<const T>& from, const Batch& batch, int n) const {
-    traverse(from, n, [&](Index job) BOTRYS_LAMBDA { return batch.source(job); },
-             [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
+    traverse(
+        from, n, [&](Index job) BOTRYS_LAMBDA { return batch.source(job); },
+        [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
     // Large matrices leave room for too few blocks to hide a trip to memory.
     constexpr Index lead = tuning::gpu_prefetch_lead / (N * N * sizeof(T));
-    if (N > 16 && batch.plain() && from.inner_stride == n * n && first_job + lead + Slots <= batch.inner) {
+    if (N > 16 && batch.plain() && from.inner_stride == n * n &&
+        first_job + lead + Slots <= batch.inner) {
       const T* later = from[{0, first_job + lead}].data;
       constexpr int line = 128 / sizeof(T);
-      BOTRYS_ROLLED for (int e = thread * line; e < Slots * n * n; e += Threads * line) prefetch(later + e);
+      BOTRYS_ROLLED for (int e = thread * line; e < Slots * n * n; e += Threads * line) {
+        prefetch(later + e);
+      }
     }
   }
 
   BOTRYS_DEVICE void store(const Matrices<T>& to, const Batch& batch, Index turn, int n) const {
-    traverse(to, n, [&](Index job) BOTRYS_LAMBDA { return batch.member(job, turn); },
-             [](const T* staged, T* entry) BOTRYS_LAMBDA { *entry = *staged; });
+    traverse(
+        to, n, [&](Index job) BOTRYS_LAMBDA { return batch.member(job, turn); },
+        [](const T* staged, T* entry) BOTRYS_LAMBDA { *entry = *staged; });
   }
 
  private:
   template <class U, class MemberOf, class Move>
-  BOTRYS_DEVICE void traverse(const Matrices<U>& operand, int n, MemberOf member_of, Move move) const {
+  BOTRYS_DEVICE void traverse(const Matrices<U>& operand, int n, MemberOf member_of,
+                              Move move) const {
     const bool by_rows = llabs(operand.column_stride) <= llabs(operand.row_stride);
     const Index dense = by_rows ? operand.column_stride : operand.row_stride;
     const Index sparse = by_rows ? operand.row_stride : operand.column_stride;

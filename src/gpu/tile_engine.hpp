@@ -52,7 +52,11 @@ class TileEngine {
   static constexpr int slot_bytes = (2 * half_plane * parts<T> + 2) * sizeof(double);
 
   BOTRYS_DEVICE TileEngine(Shared& shared, T* slot, int thread, int n)
-      : shared_(shared), slot_(slot), warp_(Warps == 1 ? 0 : thread / warp_size), lane_(thread & (warp_size - 1)), n_(n) {}
+      : shared_(shared),
+        slot_(slot),
+        warp_(Warps == 1 ? 0 : thread / warp_size),
+        lane_(thread & (warp_size - 1)),
+        n_(n) {}
 
   BOTRYS_DEVICE Matrix load() const {
     Matrix a;
@@ -124,11 +128,15 @@ class TileEngine {
       if (lane_ % 4 == 0) columns[row(h)] = sum;
     }
     along_row(0, [&](Position at) BOTRYS_LAMBDA {
-      BOTRYS_UNROLL for (int bits = 4; bits < warp_size; bits *= 2) down[at.t][at.e] += exchange(down[at.t][at.e], bits);
+      BOTRYS_UNROLL for (int bits = 4; bits < warp_size; bits *= 2) {
+        down[at.t][at.e] += exchange(down[at.t][at.e], bits);
+      }
     });
     BOTRYS_ROLLED for (int w = 0; w < Warps; ++w) {  // in turn, to fix the order of the sum
       if (w == warp_ && lane_ < 4) {
-        along_row(0, [&](Position at) BOTRYS_LAMBDA { rows[at.c] = (w == 0 ? 0 : rows[at.c]) + down[at.t][at.e]; });
+        along_row(0, [&](Position at) BOTRYS_LAMBDA {
+          rows[at.c] = (w == 0 ? 0 : rows[at.c]) + down[at.t][at.e];
+        });
       }
       sync();
     }
@@ -140,21 +148,28 @@ class TileEngine {
     BOTRYS_UNROLL for (int k = 0; k < tiles; ++k) {
       BOTRYS_UNROLL for (int t = 0; t < tiles; ++t) {
         BOTRYS_UNROLL for (int right_part = 0; right_part < parts<T>; ++right_part) {
-          const double* from = plane(right_part) + (4 * k + lane_ % 4) * row_distance + 8 * t + lane_ / 4;
+          const double* from =
+              plane(right_part) + (4 * k + lane_ % 4) * row_distance + 8 * t + lane_ / 4;
           const Pair right{from[0], from[half_plane]};
           BOTRYS_UNROLL for (int left_part = 0; left_part < parts<T>; ++left_part) {
-            const Pair signed_right = left_part + right_part == 2 ? Pair{-right.even, -right.odd} : right;
+            const Pair signed_right =
+                left_part + right_part == 2 ? Pair{-right.even, -right.odd} : right;
             auto& sum = sums[left_part ^ right_part];
             BOTRYS_UNROLL for (int h = 0; h + 1 < strip; h += 2) {
-              multiply_tiles(sum[h][t], sum[h + 1][t], pair(b, h, k, left_part), pair(b, h + 1, k, left_part), signed_right, lane_);
+              multiply_tiles(sum[h][t], sum[h + 1][t], pair(b, h, k, left_part),
+                             pair(b, h + 1, k, left_part), signed_right, lane_);
             }
-            if (strip % 2 == 1) multiply_tile(sum[strip - 1][t], pair(b, strip - 1, k, left_part), signed_right, lane_);
+            if (strip % 2 == 1)
+              multiply_tile(sum[strip - 1][t], pair(b, strip - 1, k, left_part), signed_right,
+                            lane_);
           }
         }
       }
     }
     each([&](Position at) BOTRYS_LAMBDA {
-      const auto part = [&](int p) BOTRYS_LAMBDA { return at.e == 0 ? sums[p][at.h][at.t].even : sums[p][at.h][at.t].odd; };
+      const auto part = [&](int p) BOTRYS_LAMBDA {
+        return at.e == 0 ? sums[p][at.h][at.t].even : sums[p][at.h][at.t].odd;
+      };
       c[at] = from_real<Entry>(part(0));
       if constexpr (is_complex<T>) c[at].im = part(1);
     });
@@ -191,7 +206,9 @@ class TileEngine {
     return __hiloint2double(high & 0x7fffffffU, 0);
   }
 
-  BOTRYS_DEVICE double* plane(int part) const { return reinterpret_cast<double*>(slot_) + part * 2 * half_plane; }
+  BOTRYS_DEVICE double* plane(int part) const {
+    return reinterpret_cast<double*>(slot_) + part * 2 * half_plane;
+  }
 
   BOTRYS_DEVICE static Pair pair(const Matrix& a, int h, int t, [[maybe_unused]] int part) {
     const auto& two = a.entries[h][t];

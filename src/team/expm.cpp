@@ -41,7 +41,8 @@ std::size_t workspace_bytes(const Exec& exec, const ExpmProblem<T>& problem) {
 }
 
 template <class Exec, class T>
-void run(const Exec& exec, const std::string& label, const ExpmProblem<T>& problem, std::byte* workspace) {
+void run(const Exec& exec, const std::string& label, const ExpmProblem<T>& problem,
+         std::byte* workspace) {
   const ExpmJob<T> job{problem};
   job.league(exec).run(label, workspace, job);
 }

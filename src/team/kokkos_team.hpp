@@ -33,7 +33,8 @@ struct KokkosTeam {
     Index result = 0;
     Kokkos::parallel_reduce(
         Kokkos::TeamVectorRange(handle, count),
-        [&](Index i, Index& best) { best = larger<Index>(best, f(i)); }, Kokkos::Max<Index>(result));
+        [&](Index i, Index& best) { best = larger<Index>(best, f(i)); },
+        Kokkos::Max<Index>(result));
     handle.team_barrier();
     return larger<Index>(result, 0);
   }
@@ -55,9 +56,13 @@ class League {
         bytes_(round_up<std::size_t>(bytes, 64)),
         on_chip_(is_gpu<Exec> && bytes_ <= tuning::gpu_team_scratch) {
     const Index wanted = is_gpu<Exec> ? tuning::gpu_teams : exec.concurrency();
-    const auto have_room = static_cast<Index>(tuning::workspace_budget / 2 / std::max<std::size_t>(bytes_, 1));
-    teams_ = std::max<Index>(1, std::min(jobs, on_chip_ ? 64 * wanted : std::min(wanted, have_room)));
-    threads_ = is_gpu<Exec> ? tuning::gpu_team_warps(n) : n < tuning::cpu_team_of_many ? 1 : wanted / teams_;
+    const auto have_room =
+        static_cast<Index>(tuning::workspace_budget / 2 / std::max<std::size_t>(bytes_, 1));
+    teams_ =
+        std::max<Index>(1, std::min(jobs, on_chip_ ? 64 * wanted : std::min(wanted, have_room)));
+    threads_ = is_gpu<Exec>                   ? tuning::gpu_team_warps(n)
+               : n < tuning::cpu_team_of_many ? 1
+                                              : wanted / teams_;
   }
 
   std::size_t workspace_bytes() const { return on_chip_ ? 0 : teams_ * bytes_; }
@@ -67,11 +72,13 @@ class League {
   void run(const std::string& label, std::byte* workspace, Work work) const {
     const Kernel<Work> kernel{work, jobs_, on_chip_ ? nullptr : workspace, bytes_};
     const auto policy = [&](Index threads) {
-      Policy policy(exec_, static_cast<int>(teams_), static_cast<int>(threads), is_gpu<Exec> ? 32 : 1);
+      Policy policy(exec_, static_cast<int>(teams_), static_cast<int>(threads),
+                    is_gpu<Exec> ? 32 : 1);
       if (on_chip_) policy.set_scratch_size(0, Kokkos::PerTeam(bytes_ + 16));
       return without_waiting(policy);
     };
-    const Index most = threads_ == 1 ? 1 : policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
+    const Index most =
+        threads_ == 1 ? 1 : policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
     Kokkos::parallel_for(label, policy(std::min(threads_, most)), kernel);
   }
 
@@ -88,7 +95,8 @@ class League {
       void* memory = workspace != nullptr ? workspace + handle.league_rank() * bytes
                                           : handle.team_scratch(0).get_shmem_aligned(bytes, 16);
       const KokkosTeam<typename Policy::member_type> team{handle};
-      for (Index job = handle.league_rank(); job < jobs; job += handle.league_size()) work(team, job, memory);
+      for (Index job = handle.league_rank(); job < jobs; job += handle.league_size())
+        work(team, job, memory);
     }
   };
 

@@ -23,7 +23,8 @@ struct SolveJob {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
     T* entries = static_cast<T*>(memory);
-    solve_job(team, problem, job, {entries, reinterpret_cast<int*>(entries + problem.n * pitch()), pitch()});
+    solve_job(team, problem, job,
+              {entries, reinterpret_cast<int*>(entries + problem.n * pitch()), pitch()});
   }
 };
 
@@ -53,19 +54,21 @@ std::size_t workspace_bytes(const Exec& exec, const SolveProblem<T>& problem) {
 }
 
 template <class Exec, class T>
-void run(const Exec& exec, const std::string& label, const SolveProblem<T>& problem, std::byte* workspace) {
+void run(const Exec& exec, const std::string& label, const SolveProblem<T>& problem,
+         std::byte* workspace) {
   const SolveJob<T> job{problem};
   job.league(exec).run(label, workspace, job);
 }
 
 template <class Exec, class T>
-void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* statuses, Index slices) {
+void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* statuses,
+                  Index slices) {
   League(exec, problem.batch.size(), problem.n, 0)
       .run("botrys::solve[merge]", nullptr, MergeSlices<T>{problem, statuses, slices});
 }
 
-#define BOTRYS_INSTANTIATE(Exec, T)                                                        \
-  template std::size_t workspace_bytes(const Exec&, const SolveProblem<T>&);               \
+#define BOTRYS_INSTANTIATE(Exec, T)                                                       \
+  template std::size_t workspace_bytes(const Exec&, const SolveProblem<T>&);              \
   template void run(const Exec&, const std::string&, const SolveProblem<T>&, std::byte*); \
   template void merge_slices(const Exec&, const SolveProblem<T>&, const int*, Index);
 #define BOTRYS_INSTANTIATE_SPACE(Exec) BOTRYS_FOR_EACH_SCALAR(BOTRYS_INSTANTIATE, Exec)

@@ -17,7 +17,8 @@
 //   sums(f, rows, columns) writes the row sums and column sums of f(at) to two vectors.
 //   multiply(a, b, c)      c = a b, accumulated from zero; c is neither a nor b.
 //
-// `largest` and `norm` need be right to six digits only.
+// `largest` and `norm` need be right to six digits only. An engine may also have
+// may_be_triangular(m), a glance that is false only if none of its matrices is.
 #pragma once
 
 #include <botrys/core/scalars.hpp>
@@ -45,16 +46,14 @@ using MatrixInt = IntOf<typename Engine::Real>;
 template <class Engine, class Test>
 BOTRYS_INLINE MatrixMask<Engine> any_entry(Engine& engine, Test test) {
   using Size = SizeOf<Engine>;
-  return engine.largest([&](auto at) BOTRYS_LAMBDA {
-    return select(test(at), splat<Size>(1), Size{});
-  }) > 0;
+  return engine.largest([&](auto at)
+                            BOTRYS_LAMBDA { return select(test(at), splat<Size>(1), Size{}); }) > 0;
 }
 
 template <class Engine>
 BOTRYS_INLINE MatrixMask<Engine> any_not_finite(Engine& engine, typename Engine::Matrix& a) {
-  return any_entry(engine, [&](auto at) BOTRYS_LAMBDA {
-    return !fits<typename Engine::Precision>(a[at]);
-  });
+  return any_entry(engine,
+                   [&](auto at) BOTRYS_LAMBDA { return !fits<typename Engine::Precision>(a[at]); });
 }
 
 template <class Engine>

@@ -21,11 +21,12 @@ BOTRYS_INLINE MatrixMask<Engine> balance(Engine& engine, typename Engine::Matrix
   const auto factor = [&](auto at) BOTRYS_LAMBDA { return at.row(inverse) * at.column(scale); };
   const auto balanced_size = [&](auto at) BOTRYS_LAMBDA { return factor(at) * size(a[at]); };
 
-  engine.each_diagonal(a, [&](int k, auto&) BOTRYS_LAMBDA { scale[k] = inverse[k] = engine.one(k); });
+  engine.each_diagonal(a,
+                       [&](int k, auto&) BOTRYS_LAMBDA { scale[k] = inverse[k] = engine.one(k); });
   BOTRYS_ROLLED for (int sweep = 0; sweep < 4; ++sweep) {
-    engine.sums([&](auto at) BOTRYS_LAMBDA {
-      return select(at.offset() == 0, Size{}, balanced_size(at));
-    }, rows, columns);
+    engine.sums([&](auto at)
+                    BOTRYS_LAMBDA { return select(at.offset() == 0, Size{}, balanced_size(at)); },
+                rows, columns);
     engine.each_diagonal(a, [&](int k, auto&) BOTRYS_LAMBDA {
       // Alone, a row would move by half the gap. All move at once, so each goes half of that way.
       const auto gap = exponent(size(rows[k])) - exponent(size(columns[k]));
@@ -36,9 +37,8 @@ BOTRYS_INLINE MatrixMask<Engine> balance(Engine& engine, typename Engine::Matrix
   }
   const auto new_norm = engine.norm([&](auto at) BOTRYS_LAMBDA { return size(balanced_size(at)); });
   const MatrixMask<Engine> balanced = candidate & (new_norm < norm / 4);
-  engine.each([&](auto at) BOTRYS_LAMBDA {
-    a[at] = select(balanced, scaled(factor(at), a[at]), a[at]);
-  });
+  engine.each([&](auto at)
+                  BOTRYS_LAMBDA { a[at] = select(balanced, scaled(factor(at), a[at]), a[at]); });
   return balanced;
 }
 

@@ -89,7 +89,8 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
   if (any(!beyond8)) {
     const Mask done = beyond4 & !beyond8;
     engine.each([&](auto at) BOTRYS_LAMBDA {
-      a[at] = select(done, add_scaled(y1[at], 2.9743072048476265, y0[at], 0.5, a2[at]) + a[at], a[at]);
+      a[at] =
+          select(done, add_scaled(y1[at], 2.9743072048476265, y0[at], 0.5, a2[at]) + a[at], a[at]);
     });
     if (!any(beyond8)) return early + late;
   }
@@ -99,12 +100,12 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
     const auto q = add_scaled(y1[at], 5.7689885130261445, p, 0.02338576034271299, b2);
     left[at] = add_scaled(q, 0.23810703738709874, b2, 2.2242091724963737, b);
     right[at] = add_scaled(q, -5.792361707073261, p, -0.04130276365929783, b);
-    y0[at] = add_scaled(scaled(10.408017352313543, q), -63.317124558833704, p, 0.3484665863364574, b2);
+    y0[at] =
+        add_scaled(scaled(10.408017352313543, q), -63.317124558833704, p, 0.3484665863364574, b2);
   });
   engine.multiply(left, right, y1);
-  engine.each([&](auto at) BOTRYS_LAMBDA {
-    a[at] = select(beyond8, (y1[at] + y0[at]) + a[at], a[at]);
-  });
+  engine.each([&](auto at)
+                  BOTRYS_LAMBDA { a[at] = select(beyond8, (y1[at] + y0[at]) + a[at], a[at]); });
   return early + late;
 }
 

@@ -11,6 +11,9 @@ namespace botrys::detail {
 
 template <class Engine>
 BOTRYS_INLINE MatrixMask<Engine> is_triangular(Engine& engine, typename Engine::Matrix& a) {
+  if constexpr (requires { engine.may_be_triangular(a); }) {
+    if (!engine.may_be_triangular(a)) return MatrixMask<Engine>{};
+  }
   const auto empty_side = [&](int side) BOTRYS_LAMBDA {
     return engine.largest([&](auto at) BOTRYS_LAMBDA {
       return select(side * at.offset() > 0, size(a[at]), SizeOf<Engine>{});
@@ -96,7 +99,8 @@ class Squaring {
   BOTRYS_INLINE void choose_shift(Matrix& e, Mask active) {
     engine_.each_diagonal(e, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       Size& shift = vector(vector_slot::shift)[k];
-      const Size wanted = select(real_part(entry) + shift > splat<Size>(0.5), splat<Size>(1), Size{});
+      const Size wanted =
+          select(real_part(entry) + shift > splat<Size>(0.5), splat<Size>(1), Size{});
       entry = select(active, entry + from_real<Entry>(shift - wanted), entry);
       shift = select(active, wanted, shift);
     });
@@ -106,7 +110,8 @@ class Squaring {
   /// better known from the scalar exponential than from the squarings.
   BOTRYS_INLINE void restore_diagonal(Matrix& e, Int left) {
     const Int halvings = larger(left, Int{});  // in two factors, as one could be subnormal
-    const Real first = select(triangular_ & (left >= 0), power_of_two<Real>(-(halvings >> 1)), Real{});
+    const Real first =
+        select(triangular_ & (left >= 0), power_of_two<Real>(-(halvings >> 1)), Real{});
     const Real second = power_of_two<Real>((halvings >> 1) - halvings);
     engine_.each_diagonal(e, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       Entry z = from_real<Entry>(vector(vector_slot::diagonal_re)[k]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <botrys/algorithms/engine.hpp>
+#include <botrys/core/descriptor.hpp>
 
 namespace botrys::detail {
 
@@ -49,7 +50,9 @@ struct FixedSize {
       Entry row[N];
       BOTRYS_UNROLL for (int j = 0; j < N; ++j) row[j] = a[i * N] * b[j];
       BOTRYS_UNROLL for (int k = 1; k < N; ++k) {
-        BOTRYS_UNROLL for (int j = 0; j < N; ++j) row[j] = add_product(row[j], a[i * N + k], b[k * N + j]);
+        BOTRYS_UNROLL for (int j = 0; j < N; ++j) {
+          row[j] = add_product(row[j], a[i * N + k], b[k * N + j]);
+        }
       }
       BOTRYS_UNROLL for (int j = 0; j < N; ++j) c[i * N + j] = row[j];
     }
@@ -74,12 +77,17 @@ struct LanesEngine {
 
   template <class F>
   BOTRYS_INLINE void each(F f) const {
-    shape.repeat([&](int i) BOTRYS_LAMBDA { shape.repeat([&](int j) BOTRYS_LAMBDA { f(at(i, j)); }); });
+    shape.repeat([&](int i)
+                     BOTRYS_LAMBDA { shape.repeat([&](int j) BOTRYS_LAMBDA { f(at(i, j)); }); });
   }
 
   template <class F>
   BOTRYS_INLINE void each_diagonal(Matrix& a, F f) const {
     shape.repeat([&](int k) BOTRYS_LAMBDA { f(k, a[at(k, k)]); });
+  }
+
+  BOTRYS_INLINE bool may_be_triangular(Matrix& a) const {
+    return shape.n() == 1 || any(smaller(size(a[at(0, 1)]), size(a[at(1, 0)])) == 0);
   }
 
   template <class F>

@@ -2,8 +2,8 @@
 // makes each call, and on return sees all that the team wrote during it.
 #pragma once
 
-#include <botrys/core/reals.hpp>
 #include <botrys/core/descriptor.hpp>
+#include <botrys/core/reals.hpp>
 
 namespace botrys::detail {
 

@@ -54,9 +54,8 @@ class TeamEngine {
 
   template <class F>
   BOTRYS_INLINE Real norm(F f) const {
-    return from_key(team_.max(n_, [&](Index j) {
-      return key(sum([&](Index i) { return f(at(i, j)); }));
-    }));
+    return from_key(
+        team_.max(n_, [&](Index j) { return key(sum([&](Index i) { return f(at(i, j)); })); }));
   }
 
   template <class F>
@@ -72,8 +71,9 @@ class TeamEngine {
   }
 
  private:
-  BOTRYS_FUNCTION __attribute__((noinline)) static void multiply(const Team& team, Index n, Index pitch,
-                                                                 const T* a, const T* b, T* c) {
+  BOTRYS_FUNCTION __attribute__((noinline)) static void multiply(const Team& team, Index n,
+                                                                 Index pitch, const T* a,
+                                                                 const T* b, T* c) {
     const Index tiles = pitch / team_tile;
     team.each(tiles * tiles, [&](Index tile) {
       const Index row = tile / tiles * team_tile, column = tile % tiles * team_tile;
@@ -81,17 +81,22 @@ class TeamEngine {
       for (Index k = 0; k < n; ++k) {
         BOTRYS_UNROLL for (Index i = 0; i < team_tile; ++i) {
           BOTRYS_UNROLL for (Index j = 0; j < team_tile; ++j) {
-            sums[i][j] = add_product(sums[i][j], a[(row + i) * pitch + k], b[k * pitch + column + j]);
+            sums[i][j] =
+                add_product(sums[i][j], a[(row + i) * pitch + k], b[k * pitch + column + j]);
           }
         }
       }
       BOTRYS_UNROLL for (Index i = 0; i < team_tile; ++i) {
-        BOTRYS_UNROLL for (Index j = 0; j < team_tile; ++j) c[(row + i) * pitch + column + j] = sums[i][j];
+        BOTRYS_UNROLL for (Index j = 0; j < team_tile; ++j) {
+          c[(row + i) * pitch + column + j] = sums[i][j];
+        }
       }
     });
   }
 
-  BOTRYS_INLINE RowMajorPosition<Index> at(Index i, Index j) const { return {i, j, i * pitch_ + j}; }
+  BOTRYS_INLINE RowMajorPosition<Index> at(Index i, Index j) const {
+    return {i, j, i * pitch_ + j};
+  }
 
   template <class F>
   BOTRYS_INLINE Real sum(F f) const {

@@ -14,7 +14,8 @@ template <class Team, class T>
 BOTRYS_INLINE Index find_pivot(const Team& team, Matrix<T> a, Index n, Index k) {
   const auto key = [&](Index i) { return Index{Lanes<RealOf<T>>::to_bits(size(a(k + i, k)))}; };
   const Index best = team.max(n - k, key);
-  return n - larger<Index>(1, team.max(n - k, [&](Index i) { return key(i) == best ? n - k - i : 0; }));
+  return n -
+         larger<Index>(1, team.max(n - k, [&](Index i) { return key(i) == best ? n - k - i : 0; }));
 }
 
 /// Overwrites a finite matrix with L and U. Row i of the factors comes from row order[i] of A.

@@ -17,7 +17,7 @@ using GpuSpace = Kokkos::HIP;
 using PinnedSpace = Kokkos::HIPHostPinnedSpace;
 #define BOTRYS_IF_GPU(X) X(Kokkos::HIP)
 #else
-struct GpuSpace;
+using GpuSpace = Kokkos::DefaultExecutionSpace;  // only so that declarations can name it
 using PinnedSpace = Kokkos::HostSpace;
 #define BOTRYS_IF_GPU(X)
 #endif
@@ -42,10 +42,9 @@ using PinnedSpace = Kokkos::HostSpace;
 #define BOTRYS_OR_IS(Space) || std::is_same_v<Exec, Space>
 template <class Exec>
 inline constexpr bool is_supported = false BOTRYS_FOR_EACH_SPACE(BOTRYS_OR_IS);
-#undef BOTRYS_OR_IS
-
 template <class Exec>
-inline constexpr bool is_gpu = std::is_same_v<Exec, GpuSpace>;
+inline constexpr bool is_gpu = false BOTRYS_IF_GPU(BOTRYS_OR_IS);
+#undef BOTRYS_OR_IS
 
 template <class Exec, class Memory>
 inline constexpr bool can_access = Kokkos::SpaceAccessibility<Exec, Memory>::accessible;

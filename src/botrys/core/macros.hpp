@@ -13,11 +13,14 @@
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define BOTRYS_UNROLL _Pragma("unroll")
+#define BOTRYS_UNROLL_BY_4 _Pragma("unroll 4")
 #define BOTRYS_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define BOTRYS_UNROLL
+#define BOTRYS_UNROLL_BY_4
 #define BOTRYS_ROLLED
 #else
 #define BOTRYS_UNROLL _Pragma("GCC unroll 32")
+#define BOTRYS_UNROLL_BY_4 _Pragma("GCC unroll 4")
 #define BOTRYS_ROLLED _Pragma("GCC unroll 1")
 #endif

@@ -127,8 +127,8 @@ BOTRYS_INLINE T scaled(Factor factor, T x) {
 template <class T, class Factor, class... More>
 BOTRYS_INLINE T add_scaled(T sum, Factor factor, T x, More... more) {
   using R = RealOf<T>;
-  sum = by_parts([&](R s, R part) BOTRYS_LAMBDA { return Lanes<R>::fma(splat<R>(factor), part, s); },
-                 sum, x);
+  sum = by_parts(
+      [&](R s, R part) BOTRYS_LAMBDA { return Lanes<R>::fma(splat<R>(factor), part, s); }, sum, x);
   if constexpr (sizeof...(more) > 0) sum = add_scaled(sum, more...);
   return sum;
 }
