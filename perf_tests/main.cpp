@@ -84,7 +84,6 @@ void add(const Row& row, const std::string& contender, std::function<Trial()> se
   };
   const std::string name =
       row.operation + '/' + row.scalar + '/' + std::to_string(row.n) + '/' + contender;
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(1);
 }
 

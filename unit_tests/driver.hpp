@@ -81,7 +81,7 @@ class EveryVariant : public testing::TestWithParam<Variant> {
   Dense random_with_norm(int n, long double norm);
 
  private:
-  std::mt19937_64 generator_{2027};  // NOLINT(cert-msc*): tests are to repeat
+  std::mt19937_64 generator_{2027};
 };
 
 std::vector<Variant> all_variants();

@@ -108,7 +108,7 @@ TEST_F(Misuse, RepeatedIndexInPlace) {
 
 TEST(Overlap, AgreesWithListingEveryByte) {
   using botrys::detail::Operand;
-  std::mt19937 random(7);  // NOLINT(cert-msc*): tests are to repeat
+  std::mt19937 random(7);
   const auto between = [&](int low, int high) {
     return std::uniform_int_distribution(low, high)(random);
   };

@@ -113,9 +113,9 @@ void LanesLoader<T>::load(const Matrices<const T>& from, const Pack& pack, Wide<
   constexpr int w = width<T>;
   traverse(
       from, pack, pack.consecutive(),
-      [to](const T* address, int count, Index index)
+      [=](const T* address, int count, Index index)
           BOTRYS_LAMBDA { to[index] = load_wide(address, count); },
-      [to]<class Count>(auto address, Count count, Index group, const int* places, Slots)
+      [=]<class Count>(auto address, Count count, Index group, const int* places, Slots)
           BOTRYS_LAMBDA {
             Vector<T> block[w] = {};
             if constexpr (std::is_same_v<Count, Single>) {
@@ -138,9 +138,9 @@ void LanesLoader<T>::store(const Wide<T>* from, const Pack& pack, const Matrices
   constexpr int w = width<T>;
   traverse(
       to, pack, pack.consecutive() && pack.all_live(),
-      [from](T* address, int count, Index index)
+      [=](T* address, int count, Index index)
           BOTRYS_LAMBDA { store_wide(address, from[index], count); },
-      [from]<class Count>(auto address, Count count, Index group, const int* places, Slots live)
+      [=]<class Count>(auto address, Count count, Index group, const int* places, Slots live)
           BOTRYS_LAMBDA {
             Vector<T> block[w] = {};
             BOTRYS_UNROLL for (int i = 0; i < w; ++i) {

@@ -42,8 +42,8 @@ class Prefetcher {
 
  private:
   static BOTRYS_INLINE void prefetch(std::intptr_t address) {
-    __builtin_prefetch(reinterpret_cast<const void*>(address), 0,
-                       2);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
   }
 
   [[gnu::noinline]] void step_across_runs(Index lines) {

@@ -19,7 +19,8 @@ BOTRYS_INLINE MatrixMask<Engine> is_triangular(Engine& engine, typename Engine::
       return select(side * at.offset() > 0, size(a[at]), SizeOf<Engine>{});
     }) == 0;
   };
-  return empty_side(1) | empty_side(-1);
+  const MatrixMask<Engine> lower = empty_side(1), upper = empty_side(-1);
+  return lower | upper;
 }
 
 template <class Engine>

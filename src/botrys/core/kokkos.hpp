@@ -39,12 +39,13 @@ using PinnedSpace = Kokkos::HostSpace;
 /// Expands X(Space) for each execution space that the library is compiled for.
 #define BOTRYS_FOR_EACH_SPACE(X) BOTRYS_IF_SERIAL(X) BOTRYS_IF_THREADED(X) BOTRYS_IF_GPU(X)
 
-#define BOTRYS_OR_IS(Space) || std::is_same_v<Exec, Space>
+#define BOTRYS_IS(Space) std::is_same<Exec, Space>,
 template <class Exec>
-inline constexpr bool is_supported = false BOTRYS_FOR_EACH_SPACE(BOTRYS_OR_IS);
+inline constexpr bool is_supported =
+    std::disjunction_v<BOTRYS_FOR_EACH_SPACE(BOTRYS_IS) std::false_type>;
 template <class Exec>
-inline constexpr bool is_gpu = false BOTRYS_IF_GPU(BOTRYS_OR_IS);
-#undef BOTRYS_OR_IS
+inline constexpr bool is_gpu = std::disjunction_v<BOTRYS_IF_GPU(BOTRYS_IS) std::false_type>;
+#undef BOTRYS_IS
 
 template <class Exec, class Memory>
 inline constexpr bool can_access = Kokkos::SpaceAccessibility<Exec, Memory>::accessible;
