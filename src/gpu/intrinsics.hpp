@@ -57,7 +57,7 @@ BOTRYS_DEVICE T exchange(T value, int bits) {
 /// The maximum over a group of lanes, in rounds between which other work can be put.
 template <int Width>
 struct GroupMax {
-  unsigned value;
+  int value;
   int covered = 1;  ///< How many lanes the value is the maximum of. The compiler knows it.
 
   BOTRYS_DEVICE void advance() {
@@ -66,10 +66,10 @@ struct GroupMax {
     if (Width >= 16) {  // a reduction over the whole warp for each group beats many rounds
       unsigned lane;
       asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-      const unsigned own = value;
+      const int own = value;
       BOTRYS_UNROLL for (unsigned group = 0; group < warp_size / Width; ++group) {
         const bool mine = Width == warp_size || lane / Width == group;
-        const unsigned result = __reduce_max_sync(~0U, mine ? own : 0);
+        const int result = __reduce_max_sync(~0U, mine ? own : 0);
         if (mine) value = result;
       }
       covered = Width;
@@ -80,7 +80,7 @@ struct GroupMax {
     covered *= 2;
   }
 
-  BOTRYS_DEVICE unsigned finish() {
+  BOTRYS_DEVICE int finish() {
     BOTRYS_UNROLL for (int round = 1; round < Width; round *= 2) advance();
     return value;
   }

@@ -14,7 +14,7 @@ namespace {
 template <class T, tuning::GpuSolveClass Class, bool Many>
 struct SolveKernel {
   static constexpr int N = Class.size, G = Class.lanes;
-  using Lu = RegisterLu<T, Class.least, N, G>;
+  using Lu = RegisterLu<T, Class.least, N, G, Many>;
 
   static constexpr int threads = Class.threads, slots = threads / G, blocks = Class.blocks;
   static constexpr int slot_stride = (N * Lu::pitch) | 1;
@@ -31,7 +31,7 @@ struct SolveKernel {
               lane = static_cast<unsigned>(block.thread) % G;
     const bool has_job = slot < block.jobs;
     const Index job = block.first_job + (has_job ? slot : 0);
-    Lu lu(stage.tile(slot), lane, problem.n);
+    Lu lu(stage.tile(slot), orders[slot], lane, problem.n);
     if constexpr (!Many) lu.stage_right_side(problem.b[problem.batch.source(job)]);
     finish_copies();
     lu.load(problem.conjugate);
@@ -45,8 +45,7 @@ struct SolveKernel {
         if (lane == 0) conclude(problem, member, finite, 0);
       }
     } else {
-      lu.publish_factors(orders[slot]);
-      solve_columns(problem, lu, orders[slot], job, lane, has_job && ordinary);
+      solve_columns(problem, lu, job, lane, has_job && ordinary);
     }
 
     sync_warp();
@@ -57,8 +56,8 @@ struct SolveKernel {
 
   /// Each lane takes whole columns. As many lanes as have work share a member; the others move on
   /// to the job's next members.
-  static BOTRYS_DEVICE void solve_columns(const SolveProblem<T>& problem, const Lu& lu,
-                                          const int* order, Index job, int lane, bool usable) {
+  static BOTRYS_DEVICE void solve_columns(const SolveProblem<T>& problem, const Lu& lu, Index job,
+                                          int lane, bool usable) {
     int sharing = 1;
     while (sharing < G && sharing < problem.columns) sharing *= 2;
     const int rank = lane & (sharing - 1);
@@ -69,13 +68,7 @@ struct SolveKernel {
       BOTRYS_ROLLED for (Index first = 0; first < problem.columns; first += sharing) {
         const bool active = member && first + rank < problem.columns;
         T x[N] = {};
-        if (active) {
-          const Matrix<const T> b = problem.b.from_column(first + rank)[member];
-          BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
-            if (lu.within(i)) x[i] = b(order[i], 0);
-          }
-          lu.solve_column(x);
-        }
+        if (active) lu.solve_column(problem.b.from_column(first + rank)[member], x);
         int finite = is_finite(x[0]);
         for (int bits = 1; bits < sharing; bits *= 2) finite &= exchange(finite, bits);
         sync_warp();

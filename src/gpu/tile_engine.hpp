@@ -7,6 +7,7 @@
 #pragma once
 
 #include <botrys/algorithms/engine.hpp>
+#include <botrys/core/descriptor.hpp>
 
 #include "gpu/intrinsics.hpp"
 
@@ -196,14 +197,14 @@ class TileEngine {
   }
 
   BOTRYS_DEVICE double overall_max(unsigned high) const {
-    high = GroupMax<warp_size>{high}.finish();
+    high = GroupMax<warp_size>{static_cast<int>(smaller(high, 0x7fffffffU))}.finish();
     if constexpr (Warps > 1) {
       sync();
       if (lane_ == 0) shared_.maxima[warp_] = high;
       sync();
       BOTRYS_UNROLL for (int w = 0; w < Warps; ++w) high = larger(high, shared_.maxima[w]);
     }
-    return __hiloint2double(high & 0x7fffffffU, 0);
+    return __hiloint2double(high, 0);
   }
 
   BOTRYS_DEVICE double* plane(int part) const {
