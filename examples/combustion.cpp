@@ -108,12 +108,13 @@ bool solve_newton_systems(const Exec& exec, const Cells& cells) {
       cells.count, [&] { botrys::solve(exec, cells.newton, cells.b, x, info); }, [] {});
   botrys::throw_if_failed(exec, info);
 
+  botrys::Plan plan;
+  botrys::solve(exec, cells.newton, cells.b, x, {.dry_run = &plan});
   const double residual = worst_residual(cells, x), lapack_ns = time_lapack_loop(cells);
   std::printf(
       "  solve  %-4s path %9.1f ns a cell   residual %.1e   one-thread LAPACK loop %.0f ns "
       "(%.1fx)\n",
-      name(botrys::solve_plan(exec, cells.newton, cells.b, x).path), ns, residual, lapack_ns,
-      lapack_ns / ns);
+      name(plan.path), ns, residual, lapack_ns, lapack_ns / ns);
   return residual < cells.n * DBL_EPSILON;
 }
 
@@ -124,6 +125,8 @@ bool form_exponentials(const Exec& exec, const Cells& cells, const std::vector<C
       cells.count, [&] { botrys::expm(exec, cells.hj, f, info); }, [] {});
   botrys::throw_if_failed(exec, info);
 
+  botrys::Plan plan;
+  botrys::expm(exec, cells.hj, f, {.dry_run = &plan});
   const auto result = on_host(f);
   double error = 0, scipy_error = 0;
   for (int cell = 0; cell < std::ssize(cases); ++cell) {
@@ -135,7 +138,7 @@ bool form_exponentials(const Exec& exec, const Cells& cells, const std::vector<C
   std::printf(
       "  expm   %-4s path %9.1f ns a cell   error    %.1e   against the exact values (SciPy: "
       "%.1e)\n",
-      name(botrys::expm_plan(exec, cells.hj, f).path), ns, error, scipy_error);
+      name(plan.path), ns, error, scipy_error);
   return error < 30 * scipy_error;
 }
 

@@ -10,9 +10,10 @@ function(botrys_part target)
 endfunction()
 
 add_library(botrys
-  dispatch/batches.cpp dispatch/checks.cpp dispatch/expm.cpp dispatch/overlap.cpp dispatch/paths.cpp
-  dispatch/solve.cpp dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp
-  dispatch/workspace.cpp team/expm.cpp team/solve.cpp)
+  dispatch/batches.cpp dispatch/call.cpp dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp
+  dispatch/gemm.cpp dispatch/lu.cpp dispatch/overlap.cpp dispatch/qr.cpp dispatch/solve.cpp
+  dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp dispatch/workspace.cpp
+  team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
 botrys_part(botrys)
 botrys_uses_kokkos(botrys)
 target_compile_features(botrys PUBLIC cxx_std_20)
@@ -45,7 +46,7 @@ if(BOTRYS_HAS_GPU)
   if(Kokkos_ENABLE_CUDA AND NOT BOTRYS_GPU_PLAIN)
     set(gpu_kernels native)
   endif()
-  botrys_kernels(botrys_gpu gpu/expm.cpp gpu/solve.cpp)
+  botrys_kernels(botrys_gpu gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp gpu/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
@@ -53,8 +54,9 @@ if(BOTRYS_HAS_GPU)
 endif()
 
 botrys_kernels(botrys_cpu
-  cpu/expm.cpp cpu/expm_lanes.cpp cpu/expm_rows.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
-  cpu/lanes_lu_fixed.cpp cpu/product.cpp cpu/solve.cpp)
+  cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp cpu/expm_rows.cpp cpu/gemm.cpp
+  cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/product.cpp
+  cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)
 botrys_part(botrys_cpu)
 foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)

@@ -14,14 +14,20 @@ namespace botrys::detail::tuning {
 /// A call takes no more workspace than this, unless one matrix needs more.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
 
-// The largest n that each tuned path serves. The team path takes the rest.
-inline constexpr int cpu_solve_limit = 128;
-inline constexpr int cpu_expm_limit = 256;
+/// The largest extent that each tuned path serves. The team path takes the rest.
+struct Limits {
+  int cpu, gpu;
+};
+
 inline constexpr int gpu_limit = 32;
+inline constexpr Limits solve{128, gpu_limit};
+inline constexpr Limits product{64, gpu_limit};
+inline constexpr Limits orthogonal{0, 0};
+inline constexpr Limits expm{256, gpu_limit};
 
 // The largest n for which a CPU kernel is compiled for that n alone.
 template <class T>
-inline constexpr int cpu_fixed_solve = is_complex<T> ? 8 : 16;
+inline constexpr int cpu_fixed_solve = is_complex<T> ? 12 : 16;
 template <class T>
 inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 
@@ -45,8 +51,8 @@ inline constexpr Index gpu_teams = 1024;
 /// which cost several times what the factors do.
 constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
 
-/// Likewise, a shared matrix is exponentiated again only for this many copies of the result.
-inline constexpr Index copies_per_exponential = 64;
+/// Likewise, a result is computed again only for this many copies of it.
+inline constexpr Index copies_per_job = 64;
 
 // The team path. A GPU team works on chip if it needs no more bytes than this.
 inline constexpr std::size_t gpu_team_scratch = 44 * 1024;
@@ -68,10 +74,14 @@ constexpr int gpu_blocks(int registers) {
   return 2 * smaller(8, 512 / smaller(256, round_up(registers, 8)));
 }
 
-/// `many` is for more than one column of B to each matrix.
+enum class GpuWork { fused_solve, given_solve, many_solves, lu, cholesky };
+
 template <class T>
-constexpr GpuSolveClass gpu_solve_class(int n, bool many) {
-  const int step = n <= 4 || (std::is_same_v<T, double> && !many) ? 1 : n <= 12 || !many ? 2 : 4;
+constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
+  const bool hot =
+      std::is_same_v<T, double> && (work == GpuWork::fused_solve || work == GpuWork::lu);
+  const bool coarse = n > 12 && work != GpuWork::fused_solve;
+  const int step = n <= 4 || (hot && work == GpuWork::fused_solve) ? 1 : coarse && !hot ? 4 : 2;
   const int size = round_up(n, step);
   // The largest size for 1, 2, 4, 8 and 16 lanes, by the bytes of an entry.
   constexpr int limits[][5] = {{6, 8, 16, 24, 32},
@@ -79,9 +89,31 @@ constexpr GpuSolveClass gpu_solve_class(int n, bool many) {
                                {3, 6, 8, 16, 16}};
   int lanes = 1;
   for (const int limit : limits[sizeof(T) / 8]) lanes *= size > limit ? 2 : 1;
+  if (work == GpuWork::given_solve) {  // it has no matrix in registers, and wants many warps
+    lanes = smaller(32, size > 4 ? 2 * lanes : lanes);
+    return {size - step + 1, size, lanes, lanes >= 16 && sizeof(T) < 16 ? 128 : 64, 8};
+  }
   const int entries = ceil_div(size, lanes) * (size + 1);
-  const int spare = (lanes <= 4 || many ? 28 : 18) + (is_complex<T> ? 12 : 0);
+  const int spare =
+      (lanes <= 4 || work == GpuWork::many_solves ? 28 : 18) + (is_complex<T> ? 12 : 0);
   return {size - step + 1, size, lanes, 64, gpu_blocks(entries * int{sizeof(T)} / 4 + spare)};
+}
+
+/// A product of extents up to `size` has a thread for each `tile` x `tile` entries of the result.
+/// A block has `slots` products.
+struct GpuProductClass {
+  int size, tile, slots;
+};
+
+template <class T>
+constexpr GpuProductClass gpu_product_class(int n) {
+  const int size = round_up(n, n <= 4 ? 1 : n <= 8 ? 2 : 4);
+  const int tile = size <= 3 ? size : size <= 8 || size % 4 != 0 || sizeof(T) == 16 ? 2 : 4;
+  const int threads = size * size / (tile * tile), bytes = 2 * size * (size + 1) * int{sizeof(T)};
+  int slots = 1;
+  while (2 * slots * threads <= 256 && 2 * slots * bytes <= (slots < 4 ? 36 : 24) * 1024)
+    slots *= 2;
+  return {size, tile, slots};
 }
 
 /// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.

@@ -11,7 +11,10 @@ using Gemm = void(const char* op_a, const char* op_b, const int* m, const int* n
                   const void* alpha, const void* a, const int* lda, const void* b, const int* ldb,
                   const void* beta, void* c, const int* ldc);
 
+using Getrf = void(const int* m, const int* n, void* a, const int* lda, int* pivots, int* info);
+
 extern "C" {
+Getrf sgetrf_, dgetrf_, cgetrf_, zgetrf_;
 Gesv sgesv_, dgesv_, cgesv_, zgesv_;
 Gemm sgemm_, dgemm_;
 }

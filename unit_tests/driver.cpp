@@ -1,139 +1,244 @@
-#include "driver.hpp"
-
 #include <botrys/botrys.hpp>
-#include <cstring>
+
+#include "device_batch.hpp"
 
 namespace test {
 namespace {
 
 using Exec = Kokkos::DefaultExecutionSpace;
 
-/// A batch on the device, in a buffer that ends where the batch does.
+botrys::Op op_of(Transform transform) {
+  constexpr botrys::Op ops[] = {botrys::Op::none, botrys::Op::transpose, botrys::Op::adjoint};
+  return ops[static_cast<int>(transform)];
+}
+
+/// What all calls have in common. T is the scalar.
 template <class T>
-class DeviceBatch {
+class Run {
  public:
-  DeviceBatch(Layout layout, std::size_t count, int rows, int columns)
-      : layout_(support::strides<Kokkos::LayoutStride>(layout, count, rows, columns)) {
-    const bool empty = count == 0 || rows == 0 || columns == 0;
-    const std::size_t size = empty ? 0 : index(count - 1, rows - 1, columns - 1) + 1;
-    buffer_ = Kokkos::View<T*>("batch", size);
-    expected_.assign(size, T(untouched));
-    upload();
+  Run(Variant variant, const How& how, std::size_t count)
+      : variant_(variant),
+        how_(how),
+        count_(std::max({count, how.count, how.gamma ? how.gamma->size() : 0})),
+        info_("info", count_),
+        gamma_(Layout::rows, how.gamma.value_or(Matrices{Dense(1, 1)})) {
+    Kokkos::deep_copy(info_, untouched);
   }
 
-  DeviceBatch(Layout layout, const Matrices& matrices)
-      : DeviceBatch(layout, matrices.size(), matrices[0].rows, matrices[0].columns) {
-    each([&](std::size_t m, int i, int j) {
-      expected_[index(m, i, j)] = support::from_exact<T>(matrices[m](i, j));
-    });
-    upload();
+  template <class U = T>
+  DeviceBatch<U> input(const Matrices& matrices) const {
+    return {how_.layout, matrices};
   }
 
-  auto view() const { return Kokkos::View<T***, Kokkos::LayoutStride>(buffer_.data(), layout_); }
-
-  /// Takes the matrices' entries to be expected from now on, but not the gaps between them.
-  Matrices read() {
-    const auto now = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, buffer_);
-    Matrices matrices(layout_.dimension[0], Dense(extent(1), extent(2)));
-    each([&](std::size_t m, int i, int j) {
-      expected_[index(m, i, j)] = now(index(m, i, j));
-      matrices[m](i, j) = support::to_exact(now(index(m, i, j)));
-    });
-    return matrices;
+  template <class U = T>
+  DeviceBatch<U> output(int rows, int columns) const {
+    return {how_.output_layout.value_or(how_.layout), count_, rows, columns};
   }
 
-  bool as_expected() const {
-    const auto now = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, buffer_);
-    return expected_.empty() ||
-           std::memcmp(now.data(), expected_.data(), expected_.size() * sizeof(T)) == 0;
+  /// Sets whichever members the options have.
+  template <class Options>
+  Options options(Options options = {}) const {
+    options.path = variant_.team ? botrys::Path::team : botrys::Path::automatic;
+    if (how_.only) {
+      const Kokkos::View<std::int64_t*> indices("only", how_.only->size());
+      Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(
+                                     how_.only->data(), indices.size()));
+      options.only = indices;
+    }
+    if constexpr (requires { options.op; }) options.op = op_of(how_.op);
+    if constexpr (requires { options.triangle; })
+      options.triangle = how_.upper ? botrys::Triangle::upper : botrys::Triangle::lower;
+    if constexpr (requires { options.gamma; })
+      options.gamma = how_.gamma ? gamma_.values() : botrys::Gamma{};
+    return options;
+  }
+
+  /// Calls call(info) or call(), and reads the result.
+  template <class Call>
+  Outcome with_status(DeviceBatch<T>& result, Call call) const {
+    how_.with_info ? call(info_) : call();
+    const auto codes = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, info_);
+    return {result.read(), Statuses(codes.data(), codes.data() + count_)};
+  }
+
+  /// Calls call(input, output, [info]), where the output is shaped like the input, or is the input.
+  template <class Call>
+  Outcome map(const Matrices& matrices, Call call) const {
+    DeviceBatch<T> from = input(matrices), separate = output(matrices[0].rows, matrices[0].columns);
+    DeviceBatch<T>& to = how_.in_place ? from : separate;
+    return with_status(to, [&](const auto&... info) { call(from.view(), to.view(), info...); });
   }
 
  private:
-  int extent(int axis) const { return static_cast<int>(layout_.dimension[axis]); }
-
-  std::size_t index(std::size_t m, std::size_t i, std::size_t j) const {
-    return m * layout_.stride[0] + i * layout_.stride[1] + j * layout_.stride[2];
-  }
-
-  template <class F>
-  void each(F f) const {
-    for (std::size_t m = 0; m < layout_.dimension[0]; ++m) {
-      for (int i = 0; i < extent(1); ++i) {
-        for (int j = 0; j < extent(2); ++j) f(m, i, j);
-      }
-    }
-  }
-
-  void upload() {
-    Kokkos::deep_copy(buffer_,
-                      Kokkos::View<T*, Kokkos::HostSpace>(expected_.data(), expected_.size()));
-  }
-
-  Kokkos::LayoutStride layout_;
-  Kokkos::View<T*> buffer_;
-  std::vector<T> expected_;
+  Variant variant_;
+  const How& how_;
+  std::size_t count_;
+  Kokkos::View<int*> info_;
+  DeviceBatch<T> gamma_;
 };
 
-/// Calls call(input, output, [info]), where the output is shaped like the input.
-template <class T, class Call>
-Outcome run(const Matrices& matrices, std::size_t count, const How& how, Call call) {
-  DeviceBatch<T> input(how.layout, matrices);
-  DeviceBatch<T> separate(how.output_layout.value_or(how.layout), count, matrices[0].rows,
-                          matrices[0].columns);
-  DeviceBatch<T>& output = how.in_place ? input : separate;
-  const Kokkos::View<int*> info("info", count);
-  Kokkos::deep_copy(info, untouched);
-  if (how.with_info) {
-    call(input.view(), output.view(), info);
-  } else {
-    call(input.view(), output.view());
-  }
-  const auto codes = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, info);
-  Outcome outcome{output.read(), Statuses(codes.data(), codes.data() + count)};
-  EXPECT_TRUE(input.as_expected()) << "an input was changed";
-  EXPECT_TRUE(output.as_expected()) << "a gap in the output was written";
-  return outcome;
-}
-
+/// Calls f(Run<T>) for the variant's scalar.
 template <class F>
-Outcome with_scalar(Variant variant, F f) {
-  if (variant.complex)
-    return variant.single ? f(Kokkos::complex<float>{}) : f(Kokkos::complex<double>{});
-  return variant.single ? f(float{}) : f(double{});
-}
-
-botrys::Path path(Variant variant) {
-  return variant.team ? botrys::Path::team : botrys::Path::automatic;
-}
-
-botrys::Subset subset(const How& how) {
-  if (!how.only) return {};
-  const Kokkos::View<std::int64_t*> indices("only", how.only->size());
-  Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(how.only->data(),
-                                                                                  indices.size()));
-  return indices;
+Outcome with_run(Variant variant, const How& how, std::initializer_list<const Matrices*> inputs,
+                 F f) {
+  std::size_t count = 0;
+  for (const Matrices* input : inputs) count = std::max(count, input->size());
+  if (!variant.complex)
+    return variant.single ? f(Run<float>(variant, how, count))
+                          : f(Run<double>(variant, how, count));
+  return variant.single ? f(Run<Kokkos::complex<float>>(variant, how, count))
+                        : f(Run<Kokkos::complex<double>>(variant, how, count));
 }
 
 }  // namespace
 
 Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how) {
-  const botrys::Op ops[] = {botrys::Op::none, botrys::Op::transpose, botrys::Op::adjoint};
-  const botrys::SolveOptions options{ops[static_cast<int>(how.op)], subset(how), path(variant)};
-  return with_scalar(variant, [&]<class T>(T) {
-    const DeviceBatch<T> matrices(how.layout, a);
-    Outcome outcome = run<T>(
-        b, std::max({a.size(), b.size(), how.count}), how,
-        [&](const auto&... views) { botrys::solve(Exec{}, matrices.view(), views..., options); });
-    EXPECT_TRUE(matrices.as_expected()) << "A was changed";
-    return outcome;
+  return with_run(variant, how, {&a, &b}, [&](const auto& run) {
+    const auto matrices = run.input(a);
+    return run.map(b, [&](const auto&... views) {
+      botrys::solve(Exec{}, matrices.view(), views..., run.options(botrys::SolveOptions{}));
+    });
   });
 }
 
 Outcome expm(Variant variant, const Matrices& a, const How& how) {
-  const botrys::ExpmOptions options{subset(how), path(variant)};
-  return with_scalar(variant, [&]<class T>(T) {
-    return run<T>(a, std::max(a.size(), how.count), how,
-                  [&](const auto&... views) { botrys::expm(Exec{}, views..., options); });
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    return run.map(a, [&](const auto&... views) {
+      botrys::expm(Exec{}, views..., run.options(botrys::Options{}));
+    });
+  });
+}
+
+Outcome inverse(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    return run.map(a, [&](const auto&... views) {
+      botrys::inverse(Exec{}, views..., run.options(botrys::Options{}));
+    });
+  });
+}
+
+Outcome lu_factor(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    auto pivots = run.template output<int>(a[0].rows, 1);
+    const auto options = run.options(botrys::LuFactorOptions{});
+    Outcome outcome = run.map(a, [&](const auto& from, const auto& to, const auto&... info) {
+      how.in_place ? botrys::lu_factor(Exec{}, from, pivots.vectors(), info..., options)
+                   : botrys::lu_factor(Exec{}, from, to, pivots.vectors(), info..., options);
+    });
+    outcome.more = pivots.read();
+    return outcome;
+  });
+}
+
+Outcome lu_solve(Variant variant, const Matrices& lu, const Matrices& pivots, const Matrices& b,
+                 const How& how) {
+  return with_run(variant, how, {&lu, &b}, [&](const auto& run) {
+    const auto factors = run.input(lu);
+    const auto rows = run.template input<int>(pivots);
+    return run.map(b, [&](const auto&... views) {
+      botrys::lu_solve(Exec{}, factors.view(), rows.vectors(), views...,
+                       run.options(botrys::LuSolveOptions{}));
+    });
+  });
+}
+
+Outcome determinant(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    auto result = run.output(1, 1);
+    botrys::determinant(Exec{}, run.input(a).view(), result.values(),
+                        run.options(botrys::Options{}));
+    return Outcome{result.read(), {}};
+  });
+}
+
+Outcome log_determinant(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&]<class T>(const Run<T>& run) {
+    auto sign = run.output(1, 1);
+    auto log_abs = run.template output<
+        std::conditional_t<sizeof(T) == (std::is_arithmetic_v<T> ? 4 : 8), float, double>>(1, 1);
+    botrys::log_determinant(Exec{}, run.input(a).view(), sign.values(), log_abs.values(),
+                            run.options(botrys::Options{}));
+    return Outcome{sign.read(), {}, log_abs.read()};
+  });
+}
+
+Outcome triangular_solve(Variant variant, const Matrices& t, const Matrices& b, const How& how) {
+  return with_run(variant, how, {&t, &b}, [&](const auto& run) {
+    const auto matrices = run.input(t);
+    const auto options = run.options(
+        botrys::TriangularOptions{.unit_diagonal = how.unit_diagonal,
+                                  .side = how.right ? botrys::Side::right : botrys::Side::left});
+    return run.map(b, [&](const auto&... views) {
+      botrys::triangular_solve(Exec{}, matrices.view(), views..., options);
+    });
+  });
+}
+
+Outcome cholesky_factor(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    auto matrices = run.input(a);
+    return run.with_status(matrices, [&](const auto&... info) {
+      botrys::cholesky_factor(Exec{}, matrices.view(), info...,
+                              run.options(botrys::CholeskyOptions{}));
+    });
+  });
+}
+
+Outcome cholesky_solve(Variant variant, const Matrices& l, const Matrices& b, const How& how) {
+  return with_run(variant, how, {&l, &b}, [&](const auto& run) {
+    const auto factors = run.input(l);
+    return run.map(b, [&](const auto&... views) {
+      botrys::cholesky_solve(Exec{}, factors.view(), views...,
+                             run.options(botrys::CholeskyOptions{}));
+    });
+  });
+}
+
+Outcome qr(Variant variant, const Matrices& a, int inner, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    auto q = run.output(a[0].rows, inner), r = run.output(inner, a[0].columns);
+    botrys::qr(Exec{}, run.input(a).view(), q.view(), r.view(), run.options(botrys::Options{}));
+    return Outcome{q.read(), {}, r.read()};
+  });
+}
+
+Outcome least_squares(Variant variant, const Matrices& a, const Matrices& b, const How& how) {
+  return with_run(variant, how, {&a, &b}, [&](const auto& run) {
+    auto x = run.output(a[0].columns, b[0].columns);
+    auto ranks = run.template output<int>(1, 1);
+    const auto options = run.options(
+        botrys::LeastSquaresOptions{.tolerance = how.tolerance, .rank = ranks.values()});
+    Outcome outcome = run.with_status(x, [&](const auto&... info) {
+      botrys::least_squares(Exec{}, run.input(a).view(), run.input(b).view(), x.view(), info...,
+                            options);
+    });
+    outcome.more = ranks.read();
+    return outcome;
+  });
+}
+
+Outcome gemm(Variant variant, Exact alpha, const Matrices& a, const Matrices& b, Exact beta,
+             const Matrices& c, Transform op_b, const How& how) {
+  return with_run(variant, how, {&c}, [&]<class T>(const Run<T>& run) {
+    auto result = run.input(c);
+    const auto right = run.input(b);
+    const auto call = [&](const auto& from, const auto& to) {
+      botrys::gemm(Exec{}, support::from_exact<T>(alpha), run.input(a).view(), from,
+                   support::from_exact<T>(beta), to,
+                   run.options(botrys::GemmOptions{op_of(how.op), op_of(op_b)}));
+    };
+    b[0].columns == 1 && op_b == Transform::none ? call(right.vectors(), result.vectors())
+                                                 : call(right.view(), result.view());
+    return Outcome{result.read(), {}};
+  });
+}
+
+Outcome transpose(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&](const auto& run) {
+    auto result = run.output(a[0].columns, a[0].rows);
+    botrys::transpose(Exec{}, run.input(a).view(), result.view(),
+                      run.options(botrys::TransposeOptions{how.op == Transform::adjoint}));
+    return Outcome{result.read(), {}};
   });
 }
 

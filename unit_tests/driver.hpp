@@ -47,17 +47,51 @@ struct How {
   bool in_place = false;
   bool with_info = true;
   std::optional<std::vector<std::int64_t>> only{};
-  std::size_t count = 0;  ///< Of the batch, where every input is shared.
+  std::size_t count = 0;            ///< Of the batch, where every input is shared.
+  std::optional<Matrices> gamma{};  ///< As 1 x 1 matrices.
+  bool upper = false;
+  bool unit_diagonal = false;
+  bool right = false;
+  std::optional<double> tolerance{};
 };
 
 struct Outcome {
   Matrices results;
   Statuses info;
+  Matrices more{};  ///< The second output: pivots, logarithms, R or ranks.
 };
 
 /// A list of one matrix is shared.
 Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how = {});
 Outcome expm(Variant variant, const Matrices& a, const How& how = {});
+
+Outcome inverse(Variant variant, const Matrices& a, const How& how = {});
+Outcome lu_factor(Variant variant, const Matrices& a, const How& how = {});
+Outcome lu_solve(Variant variant, const Matrices& lu, const Matrices& pivots, const Matrices& b,
+                 const How& how = {});
+Outcome determinant(Variant variant, const Matrices& a, const How& how = {});
+Outcome log_determinant(Variant variant, const Matrices& a, const How& how = {});
+Outcome triangular_solve(Variant variant, const Matrices& t, const Matrices& b,
+                         const How& how = {});
+Outcome cholesky_factor(Variant variant, const Matrices& a, const How& how = {});
+Outcome cholesky_solve(Variant variant, const Matrices& l, const Matrices& b, const How& how = {});
+Outcome qr(Variant variant, const Matrices& a, int inner, const How& how = {});
+Outcome least_squares(Variant variant, const Matrices& a, const Matrices& b, const How& how = {});
+Outcome gemm(Variant variant, Exact alpha, const Matrices& a, const Matrices& b, Exact beta,
+             const Matrices& c, Transform op_b, const How& how = {});
+Outcome transpose(Variant variant, const Matrices& a, const How& how = {});
+
+inline constexpr Transform all_transforms[] = {Transform::none, Transform::transpose,
+                                               Transform::adjoint};
+
+Dense apply(Transform op, const Dense& a);
+
+/// Each member must have status 0 and a backward error of a few roundings, growing slowly with n.
+void expect_solved(const Outcome& outcome, const Matrices& a, const Matrices& b, double epsilon,
+                   Transform op = Transform::none);
+
+/// A member must be finite if its status is 0, and else all NaN.
+void expect_statuses(const Outcome& outcome, const Statuses& expected);
 
 bool all_nan(const Dense& a);
 bool is_untouched(const Dense& a);

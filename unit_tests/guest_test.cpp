@@ -31,9 +31,13 @@ struct Work {
     botrys::solve(exec, a, b, x, info, {.only = only, .path = path});
   }
 
-  std::size_t workspace(const Exec& exec) const {
-    return std::max(botrys::expm_plan(exec, a, f, {.path = path}).workspace_bytes,
-                    botrys::solve_plan(exec, a, b, x, {.path = path}).workspace_bytes);
+  /// Both calls take the same path at the sizes used here.
+  botrys::Plan plan(const Exec& exec) const {
+    botrys::Plan first, second;
+    botrys::expm(exec, a, f, {.path = path, .dry_run = &first});
+    botrys::solve(exec, a, b, x, {.path = path, .dry_run = &second});
+    EXPECT_EQ(first.path, second.path);
+    return {first.path, std::max(first.workspace_bytes, second.workspace_bytes)};
   }
 
   auto results() const { return std::pair(elements(f), elements(x)); }
@@ -74,9 +78,7 @@ TEST(Guest, LabelsItsKernelsAndNeitherFencesNorAllocates) {
       const Exec exec;
       const Work work(40, n, path);
       work.run(exec);
-      const std::string taken = std::string("[") +
-                                name(botrys::expm_plan(exec, work.a, work.f, {.path = path}).path) +
-                                "]";
+      const std::string taken = std::string("[") + name(work.plan(exec).path) + "]";
       EXPECT_THAT(
           events_during([&] { work.run(exec); }),
           testing::ElementsAre("region botrys::expm" + taken, "kernel botrys::expm" + taken,
@@ -87,8 +89,8 @@ TEST(Guest, LabelsItsKernelsAndNeitherFencesNorAllocates) {
 
 TEST(Guest, SmallSizesTakeATunedPath) {
   const Work work(1, 32);
-  EXPECT_NE(botrys::solve_plan(Exec{}, work.a, work.b, work.x).path, Path::team);
-  EXPECT_NE(botrys::expm_plan(Exec{}, work.a, work.f).path, Path::team);
+  EXPECT_NE(work.plan(Exec{}).path, Path::team);
+  EXPECT_THAT(elements(work.f), testing::Each(0)) << "a dry run wrote";
 }
 
 TEST(Guest, WorkspaceCanBeReservedAndReleased) {
@@ -96,9 +98,9 @@ TEST(Guest, WorkspaceCanBeReservedAndReleased) {
   const Work work(5, 90, Path::team);
   botrys::release_workspace(exec);
   EXPECT_EQ(botrys::workspace_size(exec), 0);
-  botrys::reserve_workspace(exec, work.workspace(exec));
+  botrys::reserve_workspace(exec, work.plan(exec).workspace_bytes);
   const std::size_t reserved = botrys::workspace_size(exec);
-  EXPECT_GE(reserved, work.workspace(exec));
+  EXPECT_GE(reserved, work.plan(exec).workspace_bytes);
   work.run(exec);
   EXPECT_EQ(botrys::workspace_size(exec), reserved);
 }
@@ -109,7 +111,9 @@ TEST(Guest, WorkspaceDoesNotGrowWithTheBatch) {
     // Planning follows no pointer, so the batch need not exist.
     const auto needs = [&](std::size_t count) {
       const View<double***> a(memory.data(), count, n, n);
-      return botrys::expm_plan(Exec{}, a, a).workspace_bytes;
+      botrys::Plan plan;
+      botrys::expm(Exec{}, a, a, {.dry_run = &plan});
+      return plan.workspace_bytes;
     };
     EXPECT_EQ(needs(100'000), needs(10'000'000'000));
     EXPECT_LE(needs(10'000'000'000), 128 << 20);
@@ -123,7 +127,7 @@ TEST(Guest, StaleWorkspaceLeavesNoTrace) {
       const Work work(21, n, path);
       work.run(exec);
       const auto expected = work.results();
-      const std::size_t bytes = work.workspace(exec);
+      const std::size_t bytes = work.plan(exec).workspace_bytes;
       auto* stale =
           reinterpret_cast<unsigned char*>(botrys::detail::lease_workspace(exec, bytes).data);
       Kokkos::deep_copy(View<unsigned char*>(stale, bytes), 0xff);  // NaN, and -1

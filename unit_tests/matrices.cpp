@@ -12,6 +12,29 @@ Dense Variant::round(Dense a) const {
   return a;
 }
 
+Dense apply(Transform op, const Dense& a) {
+  return op == Transform::none ? a : transposed(a, op == Transform::adjoint);
+}
+
+void expect_solved(const Outcome& outcome, const Matrices& a, const Matrices& b, double epsilon,
+                   Transform op) {
+  for (std::size_t m = 0; m < outcome.results.size(); ++m) {
+    const Dense matrix = apply(op, a[m % a.size()]);
+    ASSERT_EQ(outcome.info[m], 0) << "member " << m;
+    ASSERT_LE(backward_error(matrix, outcome.results[m], b[m % b.size()]),
+              (2 + matrix.rows / 16.0) * epsilon)
+        << "member " << m;
+  }
+}
+
+void expect_statuses(const Outcome& outcome, const Statuses& expected) {
+  ASSERT_EQ(outcome.info, expected);
+  for (std::size_t m = 0; m < expected.size(); ++m) {
+    const Dense& x = outcome.results[m];
+    EXPECT_TRUE(expected[m] == 0 ? std::isfinite(norm(x)) : all_nan(x)) << "member " << m;
+  }
+}
+
 bool all_nan(const Dense& a) {
   return std::all_of(a.entries.begin(), a.entries.end(),
                      [](Exact x) { return std::isnan(x.real()); });

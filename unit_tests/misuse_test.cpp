@@ -42,6 +42,45 @@ TEST_F(Misuse, Extents) {
   EXPECT_THAT([&] { botrys::expm(exec, a, f, View<int*>()); }, is_refused_with("info (0)"));
 }
 
+TEST_F(Misuse, ExtentsOfTheOtherCalls) {
+  const View<double***> wide("wide", 6, 3, 4);
+  const View<int**> pivots("pivots", 6, 2);
+  const View<double*> few("few", 5);
+  EXPECT_THAT([&] { botrys::lu_factor(exec, a, pivots); },
+              is_refused_with("botrys::lu_factor", "pivots (6, 2)"));
+  EXPECT_THAT([&] { botrys::lu_solve(exec, a, pivots, b, x); },
+              is_refused_with("botrys::lu_solve", "pivots (6, 2)"));
+  EXPECT_THAT([&] { botrys::inverse(exec, a, wide); },
+              is_refused_with("botrys::inverse", "A_inverse (6, 3, 4)"));
+  EXPECT_THAT([&] { botrys::determinant(exec, a, few); },
+              is_refused_with("botrys::determinant", "det (5)"));
+  EXPECT_THAT([&] { botrys::cholesky_factor(exec, wide); },
+              is_refused_with("botrys::cholesky_factor", "square"));
+  EXPECT_THAT([&] { botrys::triangular_solve(exec, a, wide, wide, {.side = botrys::Side::right}); },
+              is_refused_with("B (6, 3, 4)"));
+  EXPECT_THAT([&] { botrys::gemm(exec, 1, wide, a, 0, f); },
+              is_refused_with("botrys::gemm", "A (6, 3, 4)", "B (6, 3, 3)"));
+  EXPECT_THAT([&] { botrys::gemm(exec, 1, a, b, 0, x, {.op_b = botrys::Op::transpose}); },
+              is_refused_with("op_b"));
+  EXPECT_THAT([&] { botrys::gemm(exec, 1, a, f, 0, f); }, is_refused_with("overlaps B"));
+  EXPECT_THAT([&] { botrys::transpose(exec, wide, f); },
+              is_refused_with("botrys::transpose", "At (6, 3, 3)"));
+  EXPECT_THAT([&] { botrys::qr(exec, a, f, wide); }, is_refused_with("botrys::qr", "R (6, 3, 4)"));
+  EXPECT_THAT([&] { botrys::least_squares(exec, wide, b, x); },
+              is_refused_with("botrys::least_squares", "X (6, 3)"));
+}
+
+TEST_F(Misuse, Options) {
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, {.gamma = View<double*>("few", 5)}); },
+              is_refused_with(".gamma (5)"));
+  EXPECT_THAT([&] { botrys::solve(exec, a, b, x, {.gamma = View<float*>("single", 6)}); },
+              is_refused_with(".gamma", "scalar"));
+  EXPECT_THAT([&] { botrys::least_squares(exec, a, b, x, {.tolerance = -1}); },
+              is_refused_with(".tolerance"));
+  EXPECT_THAT([&] { botrys::least_squares(exec, a, b, x, info, {.rank = info}); },
+              is_refused_with(".rank (6) overlaps info"));
+}
+
 TEST_F(Misuse, NullData) {
   const View<double***> null(static_cast<double*>(nullptr), 6, 3, 3);
   EXPECT_THAT([&] { botrys::expm(exec, null, f); }, is_refused_with("A (6, 3, 3) has no data"));
@@ -67,8 +106,9 @@ TEST_F(Misuse, Aliasing) {
 }
 
 TEST_F(Misuse, PathOfAnotherSpace) {
-  const auto other = botrys::expm_plan(exec, a, f).path == botrys::Path::cpu ? botrys::Path::gpu
-                                                                             : botrys::Path::cpu;
+  botrys::Plan plan;
+  botrys::expm(exec, a, f, {.dry_run = &plan});
+  const auto other = plan.path == botrys::Path::cpu ? botrys::Path::gpu : botrys::Path::cpu;
   EXPECT_THAT([&] { botrys::expm(exec, a, f, {.path = other}); },
               is_refused_with("path does not serve"));
 }

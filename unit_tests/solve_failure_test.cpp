@@ -10,14 +10,6 @@ using namespace botrys::status;
 
 TEST_EVERY_VARIANT(SolveFailure);
 
-void expect_statuses(const Outcome& outcome, const Statuses& expected) {
-  ASSERT_EQ(outcome.info, expected);
-  for (std::size_t m = 0; m < expected.size(); ++m) {
-    const Dense& x = outcome.results[m];
-    EXPECT_TRUE(expected[m] == success ? std::isfinite(norm(x)) : all_nan(x)) << "member " << m;
-  }
-}
-
 TEST_P(SolveFailure, ZeroPivotSparesItsNeighbours) {
   const Dense identity = Dense::identity(2), b{{1}, {2}};
   const Outcome outcome = solve({identity, {{1, 2}, {2, 4}}, identity, {{1, 1}, {0, 0}}}, {b});

@@ -8,22 +8,6 @@ namespace {
 
 TEST_EVERY_VARIANT(Solve);
 
-Dense apply(Transform op, const Dense& a) {
-  return op == Transform::none ? a : transposed(a, op == Transform::adjoint);
-}
-
-/// Partial pivoting on random matrices stays below a few roundings, growing slowly with n.
-void expect_solved(const Outcome& outcome, const Matrices& a, const Matrices& b, double epsilon,
-                   Transform op = Transform::none) {
-  for (std::size_t m = 0; m < outcome.results.size(); ++m) {
-    const Dense matrix = apply(op, a[m % a.size()]);
-    ASSERT_EQ(outcome.info[m], 0) << "member " << m;
-    ASSERT_LE(backward_error(matrix, outcome.results[m], b[m % b.size()]),
-              (2 + matrix.rows / 16.0) * epsilon)
-        << "member " << m;
-  }
-}
-
 template <class T>
 Dense lapack_solve(const Dense& a, const Dense& b) {
   const auto by_columns = [](const Dense& matrix) {

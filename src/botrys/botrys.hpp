@@ -1,8 +1,14 @@
 // Batched dense linear algebra on Kokkos Views.
 #pragma once
 
+#include <botrys/cholesky.hpp>
+#include <botrys/determinant.hpp>
 #include <botrys/expm.hpp>
+#include <botrys/gemm.hpp>
+#include <botrys/lu.hpp>
+#include <botrys/qr.hpp>
 #include <botrys/solve.hpp>
 #include <botrys/status.hpp>
+#include <botrys/triangular.hpp>
 #include <botrys/version.hpp>
 #include <botrys/workspace.hpp>

@@ -2,35 +2,17 @@
 #pragma once
 
 #include <botrys/core/options.hpp>
-#include <botrys/core/views.hpp>
 
 namespace botrys {
-
-struct ExpmOptions {
-  Subset only{};
-  Path path = Path::automatic;
-};
-
 namespace detail {
 
-struct ExpmCall {
+struct ExpmArguments {
   Scalar scalar;
   Operand a, f, info;
 };
 
 template <class Exec>
-void run(const Exec& exec, ExpmCall call, const ExpmOptions& options);
-template <class Exec>
-Plan plan(const Exec& exec, ExpmCall call, const ExpmOptions& options);
-
-template <class Exec, class A, class F, class Info>
-ExpmCall expm_call(const A& a, const F& f, const Info& info) {
-  constexpr int axes = batch_axes_of<A>;
-  static_assert(axes >= 0, "botrys::expm: A must be (batch, row, column).");
-  static_assert(rank_of<F> == rank_of<A>, "botrys::expm: F must have the rank of A.");
-  return {common_scalar<A, F>(), input<Exec, axes>("A", a), output<Exec, axes>("F", f),
-          statuses<Exec, axes>(info)};
-}
+void dispatch(const Exec& exec, ExpmArguments arguments, const Options& options);
 
 }  // namespace detail
 
@@ -38,22 +20,19 @@ ExpmCall expm_call(const A& a, const F& f, const Info& info) {
 ///
 /// A stays intact, though F may be exactly A. `info` gets 0, `status::not_finite`,
 /// `status::overflow` or `status::inaccurate`. A member that fails has NaN in all of its F.
-/// The call is asynchronous on `exec`, and throws std::invalid_argument on misuse.
-template <class Exec, detail::AnyView A, detail::AnyView F, detail::AnyView Info>
-void expm(const Exec& exec, const A& a, const F& f, const Info& info,
-          const ExpmOptions& options = {}) {
-  detail::run(exec, detail::expm_call<Exec>(a, f, info), options);
+template <class Exec, detail::AnyView A, detail::AnyView F, detail::InfoArgument Info>
+void expm(const Exec& exec, const A& a, const F& f, const Info& info, const Options& options = {}) {
+  using namespace detail;
+  constexpr int axes = batch_axes<A, F>();
+  run(exec,
+      ExpmArguments{common_scalar<A, F>(), input<Exec, axes>("A", a), output<Exec, axes>("F", f),
+                    statuses<Exec, axes>(info)},
+      options);
 }
 
 template <class Exec, detail::AnyView A, detail::AnyView F>
-void expm(const Exec& exec, const A& a, const F& f, const ExpmOptions& options = {}) {
-  detail::run(exec, detail::expm_call<Exec>(a, f, detail::NoInfo{}), options);
-}
-
-/// The path that `expm` would take and the workspace that it would need. Nothing is run.
-template <class Exec, detail::AnyView A, detail::AnyView F>
-Plan expm_plan(const Exec& exec, const A& a, const F& f, const ExpmOptions& options = {}) {
-  return detail::plan(exec, detail::expm_call<Exec>(a, f, detail::NoInfo{}), options);
+void expm(const Exec& exec, const A& a, const F& f, const Options& options = {}) {
+  botrys::expm(exec, a, f, detail::NoInfo{}, options);
 }
 
 }  // namespace botrys

@@ -1,5 +1,5 @@
-// The scratch memory that botrys keeps between calls. `solve_plan` and `expm_plan` say how much a
-// call needs. Kokkos::finalize frees it all.
+// The scratch memory that botrys keeps between calls. A call with `.dry_run` says how much it
+// needs. Kokkos::finalize frees it all.
 #pragma once
 
 #include <botrys/core/kokkos.hpp>

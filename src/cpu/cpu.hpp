@@ -24,14 +24,9 @@ struct JobRange {
   Index begin, end;
 };
 
-template <class T>
-Needs needs(const SolveProblem<T>& problem);
-template <class T>
-void run(const SolveProblem<T>& problem, JobRange jobs, std::byte* scratch);
-
-template <class T>
-Needs needs(const ExpmProblem<T>& problem);
-template <class T>
-void run(const ExpmProblem<T>& problem, JobRange jobs, std::byte* scratch);
+template <class Problem>
+Needs needs(const Problem& problem);
+template <class Problem>
+void run(const Problem& problem, JobRange jobs, std::byte* scratch);
 
 }  // namespace botrys::detail::cpu

@@ -13,20 +13,17 @@ int choose_and_run(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
 
 }  // namespace
 
-template <class T>
-Needs needs(const ExpmProblem<T>& problem) {
+template <>
+Needs needs(const ExpmProblem<BOTRYS_SCALAR>& problem) {
   Arena arena;
   const int jobs_in_step = choose_and_run(problem, {0, 0}, arena);
   return {arena.used(), jobs_in_step};
 }
 
-template <class T>
-void run(const ExpmProblem<T>& problem, JobRange jobs, std::byte* scratch) {
+template <>
+void run(const ExpmProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
   Arena arena(scratch);
   choose_and_run(problem, jobs, arena);
 }
-
-template Needs needs(const ExpmProblem<BOTRYS_SCALAR>&);
-template void run(const ExpmProblem<BOTRYS_SCALAR>&, JobRange, std::byte*);
 
 }  // namespace botrys::detail::cpu

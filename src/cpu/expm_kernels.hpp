@@ -1,4 +1,4 @@
-// The two CPU kernels of expm. Each is built on an Arena, and then runs ranges of jobs.
+// The two CPU kernels of expm, and what they share.
 #pragma once
 
 #include "cpu/lanes_loader.hpp"
@@ -30,15 +30,11 @@ class ExpmPacks {
   /// Calls work(first_job, count) for each pack, with the memory of the next one queued.
   template <class Work>
   BOTRYS_INLINE void for_each(JobRange jobs, Work work) {
-    for (Index first = jobs.begin; first < jobs.end; first += size_) {
-      prefetcher_.clear();
-      if (first + size_ < jobs.end && !problem_.batch.only && problem_.batch.span == 1) {
-        const Member next = problem_.batch.at(first + size_);
-        a_.prefetch(prefetcher_, problem_.a[next].data, size_);
-        f_.prefetch(prefetcher_, problem_.f[next].data, size_);
-      }
-      work(first, static_cast<int>(smaller<Index>(size_, jobs.end - first)));
-    }
+    const auto queue = [&](Member next) {
+      a_.prefetch(prefetcher_, problem_.a[next].data, size_);
+      f_.prefetch(prefetcher_, problem_.f[next].data, size_);
+    };
+    for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, work);
   }
 
   void load(Index first_job, int count, Wide<T>* lanes) const {
@@ -48,13 +44,12 @@ class ExpmPacks {
   /// Writes the results to all members of the jobs. Only the `failed` slots of `codes` are read.
   void store(Index first_job, int count, const Wide<T>* lanes, Slots failed,
              const int* codes) const {
-    for (Index turn = 0; turn < problem_.batch.turns(); ++turn) {
-      const Pack pack(problem_.batch, first_job, count, turn);
+    for_each_turn(problem_.batch, first_job, count, 0, [&](const Pack& pack) {
       f_.store(lanes, pack, problem_.f);
       pack.report_success(problem_.info);
       for_each_slot(failed & pack.live(),
                     [&](int slot) { report(problem_.info, pack[slot], codes[slot]); });
-    }
+    });
   }
 
  private:

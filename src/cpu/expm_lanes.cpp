@@ -60,7 +60,7 @@ int expm_in_lanes(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
       pack_size<T>(sizeof(T) * n * n, problem.a.interleaved() || problem.f.interleaved());
   ExpmPacks<T> packs(problem, size, arena);
   auto* lanes = arena.take<Wide<T>>(size / w * n * n);
-  const auto product = Product<T>::in_lanes(n);
+  const auto product = Product<T>::in_lanes(n, n, n);
   const AnySizeEngine<T> engine{{n, product, packs.prefetcher()},
                                 arena.take<Wide<T>>(engine_matrices * n * n),
                                 arena.take<Vector<T>>(engine_vectors * n)};

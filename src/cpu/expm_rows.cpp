@@ -3,6 +3,7 @@
 #include "cpu/rows_engine.hpp"
 
 #include <botrys/algorithms/expm.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 
 namespace botrys::detail::cpu {
 namespace {
@@ -26,12 +27,10 @@ int run_directly(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
   packs.for_each(jobs, [&](Index job, int /*count*/) {
     engine.load(problem.a[problem.batch.source(job)]);
     const int code = exponentiate_operand(engine);
-    for (Index turn = 0; turn < problem.batch.turns(); ++turn) {
-      const Member member = problem.batch.member(job, turn);
-      if (!member) continue;
+    for_each_member(problem.batch, job, [&](Member member) {
       engine.store(problem.f[member]);
       report(problem.info, member, code);
-    }
+    });
   });
   return 1;
 }

@@ -9,13 +9,16 @@ using Single = std::integral_constant<int, 1>;
 
 template <class T>
 LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows,
-                            int columns, LanesLayout layout)
+                            int columns, LanesLayout layout, Shape shape)
     : group_stride_(layout.group_stride), places_(arena.take<int>(rows * columns * parts<T>)) {
   const bool by_rows = rows == 1 || (columns > 1 && std::abs(column_stride) < std::abs(row_stride));
   lines_ = by_rows ? rows : columns;
   length_ = by_rows ? columns : rows;
   line_stride_ = by_rows ? row_stride : column_stride;
   entry_stride_ = length_ == 1 ? 1 : by_rows ? column_stride : row_stride;
+  before_ = by_rows ? shape.below : shape.above;
+  diagonal_ = shape.diagonal;
+  after_ = by_rows ? shape.above : shape.below;
   if (!arena.measuring()) {
     const int across = by_rows ? layout.row_stride : layout.column_stride;
     const int along = by_rows ? layout.column_stride : layout.row_stride;
@@ -27,7 +30,7 @@ LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride,
       }
     }
   }
-  if (line_stride_ == length_ * entry_stride_) {
+  if (shape.full() && line_stride_ == length_ * entry_stride_) {
     length_ *= lines_;
     lines_ = 1;
   }
@@ -39,10 +42,10 @@ template <class T>
 template <class F>
 BOTRYS_INLINE void LanesLoader<T>::for_each_block(F f) const {
   constexpr int w = width<T>;
-  const int reals = length_ * parts<T>;
   for (int line = 0; line < lines_; ++line) {
-    const Index offset = line * line_stride_ * parts<T>;
-    const int* places = places_ + line * reals;
+    const int first = begin(line), reals = (end(line) - first) * parts<T>;
+    const Index offset = (line * line_stride_ + first * entry_stride_) * parts<T>;
+    const int* places = places_ + (line * length_ + first) * parts<T>;
     if (entry_stride_ != 1) {
       for (int i = 0; i < reals; ++i)
         f(offset + i / parts<T> * entry_stride_ * parts<T> + i % parts<T>, Single{}, places + i);
@@ -75,11 +78,10 @@ BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pa
   const Index group_stride = group_stride_;
   U* first = operand[pack[0]].data;
   if (regular && operand.interleaved()) {
-    const int* places = places_;
     for (int line = 0; line < lines_; ++line) {
-      for (int e = 0; e < length_; ++e, places += parts<T>) {
+      for (int e = begin(line), last = end(line); e < last; ++e) {
         U* address = first + line * line_stride_ + e * entry_stride_;
-        Index slot = 0, index = *places / parts<T>;
+        Index slot = 0, index = places_[(line * length_ + e) * parts<T>] / parts<T>;
         for (; slot + w <= count; slot += w, index += group_stride)
           move_entry(address + slot, w, index);
         if (slot < count) move_entry(address + slot, count - slot, index);
@@ -163,7 +165,8 @@ void LanesLoader<T>::prefetch(Prefetcher& prefetcher, const T* first, int count)
   constexpr Index bytes = sizeof(T);
   const Index entries = Index{lines_} * length_;
   if (inner_stride_ == 1 && entries > 1) {
-    if (lines_ == 1) prefetcher.add(first, count * bytes, entries, entry_stride_ * bytes);
+    if (lines_ == 1 || line_stride_ == length_ * entry_stride_)
+      prefetcher.add(first, count * bytes, entries, entry_stride_ * bytes);
   } else if (inner_stride_ > 0 && inner_stride_ <= 2 * entries) {
     prefetcher.add(first, count * inner_stride_ * bytes);
   }

@@ -14,10 +14,12 @@ struct LanesLayout {
 template <class T>
 class LanesLoader {
  public:
-  /// For rows x columns matrices with the strides of `operand`.
+  /// For rows x columns matrices with the strides of `operand`. Only their `shape` is moved.
   template <class U>
-  LanesLoader(Arena& arena, const Matrices<U>& operand, int rows, int columns, LanesLayout layout)
-      : LanesLoader(arena, operand.row_stride, operand.column_stride, rows, columns, layout) {
+  LanesLoader(Arena& arena, const Matrices<U>& operand, int rows, int columns, LanesLayout layout,
+              Shape shape = {})
+      : LanesLoader(arena, operand.row_stride, operand.column_stride, rows, columns, layout,
+                    shape) {
     inner_stride_ = operand.inner_stride;
   }
 
@@ -29,7 +31,11 @@ class LanesLoader {
 
  private:
   LanesLoader(Arena& arena, Index row_stride, Index column_stride, int rows, int columns,
-              LanesLayout layout);
+              LanesLayout layout, Shape shape);
+
+  /// The entries of a line that are to be moved.
+  int begin(int line) const { return before_ ? 0 : diagonal_ ? line : line + 1; }
+  int end(int line) const { return after_ ? length_ : diagonal_ ? line + 1 : line; }
 
   template <class F>
   void for_each_block(F f) const;
@@ -41,6 +47,7 @@ class LanesLoader {
   // A matrix is `lines_` lines of `length_` entries. One without gaps counts as a single line.
   int lines_, length_;
   Index line_stride_, entry_stride_, inner_stride_ = 0;
+  bool before_, diagonal_, after_;
   int group_stride_;
   int* places_;  ///< For each real of each line, the index of its vector within a group.
 };

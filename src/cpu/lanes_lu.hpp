@@ -8,6 +8,7 @@
 
 #include "cpu/prefetcher.hpp"
 #include "cpu/simd.hpp"
+#include "tuning.hpp"
 
 namespace botrys::detail::cpu {
 
@@ -16,9 +17,13 @@ struct LanesLu {
   using Rows = IntOf<Vector<T>>;
 
   /// Returns a bit for each lane that met a pivot out of the ordinary; its factors are useless.
-  unsigned (*factor)(Wide<T>* a, Rows* pivots, int n, int pitch, Prefetcher& prefetcher);
+  /// `diagonal` gets the pivots themselves.
+  unsigned (*factor)(Wide<T>* a, Rows* pivots, Wide<T>* diagonal, int n, int pitch,
+                     Prefetcher& prefetcher);
   /// Overwrites the columns of b with the solutions.
   void (*solve)(const Wide<T>* lu, const Rows* pivots, int n, int pitch, Wide<T>* b, int columns);
+  /// Applies the exchanges that L was spared, which gives it LAPACK's order.
+  void (*complete_exchanges)(Wide<T>* lu, const Rows* pivots, int n, int pitch);
 };
 
 /// For n up to tuning::cpu_fixed_solve<T>; the pitch is n.
@@ -27,6 +32,11 @@ LanesLu<T> fixed_size_lu(int n);
 
 template <class T>
 LanesLu<T> blocked_lu();
+
+template <class T>
+LanesLu<T> lu_for(int n) {
+  return n <= tuning::cpu_fixed_solve<T> ? fixed_size_lu<T>(n) : blocked_lu<T>();
+}
 
 /// The running search for each lane's pivot. The first of equal candidates wins.
 template <class T>

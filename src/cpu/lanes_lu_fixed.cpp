@@ -30,8 +30,8 @@ struct FixedLu {
     return search;
   }
 
-  static unsigned factor(W* __restrict a, Rows* __restrict pivots, int /*n*/, int /*pitch*/,
-                         Prefetcher& prefetcher) {
+  static unsigned factor(W* __restrict a, Rows* __restrict pivots, W* __restrict diagonal,
+                         int /*n*/, int /*pitch*/, Prefetcher& prefetcher) {
     PivotRange<T> range;
     PivotSearch<T> search = search_column(a, 0);
     W inverse = search.inverse();
@@ -39,6 +39,7 @@ struct FixedLu {
       prefetcher.step(lines_for<T>(2 * (N - k) + 2));
       range.include(search);
       const Rows row = pivots[k] = search.row;
+      diagonal[k] = search.pivot;
       W* column = a + k * N;
       W multipliers[N];
       BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
@@ -73,11 +74,28 @@ struct FixedLu {
       BOTRYS_UNROLL for (int i = 0; i < N; ++i) b[i] = x[i];
     }
   }
+
+  static void complete_exchanges(W* __restrict lu, const Rows* __restrict pivots, int /*n*/,
+                                 int /*pitch*/) {
+    BOTRYS_UNROLL for (int k = 1; k < N - 1; ++k) {
+      BOTRYS_ROLLED for (int j = 0; j < k; ++j) {
+        W* column = lu + j * N;
+        const W top = column[k];
+        W u = top;
+        BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
+          u = select(pivots[k] == i, column[i], u);
+          column[i] = select(pivots[k] == i, top, column[i]);
+        }
+        column[k] = u;
+      }
+    }
+  }
 };
 
 template <class T, int... I>
 constexpr std::array<LanesLu<T>, sizeof...(I)> by_size(std::integer_sequence<int, I...>) {
-  return {LanesLu<T>{FixedLu<T, I + 1>::factor, FixedLu<T, I + 1>::solve}...};
+  return {LanesLu<T>{FixedLu<T, I + 1>::factor, FixedLu<T, I + 1>::solve,
+                     FixedLu<T, I + 1>::complete_exchanges}...};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <botrys/core/status_codes.hpp>
 
+#include "cpu/cpu.hpp"
 #include "cpu/prefetcher.hpp"
 #include "cpu/simd.hpp"
 
@@ -41,6 +42,10 @@ class Pack {
   explicit Pack(int count) : Pack(Batch{1, count}, 0, count, 0) {}
 
   int count() const { return count_; }
+  template <class T>
+  int groups() const {
+    return ceil_div(count_, width<T>);
+  }
   bool consecutive() const { return consecutive_; }
 
   /// The slots whose results are to be stored. All can be read.
@@ -71,6 +76,29 @@ class Pack {
     Member members_[max_pack];
   };
 };
+
+/// Calls work(first_job, count) for each pack of a range. Before that, queue(member) gets the first
+/// member of the next pack, for the prefetcher, where that is worth it.
+template <class Queue, class Work>
+BOTRYS_INLINE void for_each_pack(const Batch& batch, JobRange jobs, int size,
+                                 Prefetcher& prefetcher, Queue queue, Work work) {
+  for (Index first = jobs.begin; first < jobs.end; first += size) {
+    prefetcher.clear();
+    if (first + size < jobs.end && !batch.only && batch.span == 1) queue(batch.at(first + size));
+    work(first, static_cast<int>(smaller<Index>(size, jobs.end - first)));
+  }
+}
+
+/// Calls f(pack) for each turn of `count` jobs, without the `dropped` slots.
+template <class F>
+BOTRYS_INLINE void for_each_turn(const Batch& batch, Index first_job, int count, Slots dropped,
+                                 F f) {
+  for (Index turn = 0, turns = batch.turns(); turn < turns; ++turn) {
+    Pack pack(batch, first_job, count, turn);
+    pack.drop(dropped);
+    f(pack);
+  }
+}
 
 /// How many members to a pack, if each takes `bytes` in lanes. Packs of whole matrices are kept
 /// within the first-level cache. An interleaved operand is instead read in long runs, since each

@@ -32,11 +32,11 @@ struct EntryPerLane {
 };
 
 template <class T, class Left, int Rows, int Columns>
-void tile(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index n, Index pitch) {
+void tile(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index depth, Index a_pitch, Index pitch) {
   Wide<T> sums[Rows][Columns] = {};
-  BOTRYS_ROLLED for (Index k = 0; k < n; ++k, b += pitch) {
+  BOTRYS_ROLLED for (Index k = 0; k < depth; ++k, b += pitch) {
     BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-      const Wide<T> left = Left::entry(a + i * pitch, k);
+      const Wide<T> left = Left::entry(a + i * a_pitch, k);
       BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) {
         sums[i][j] = add_product(sums[i][j], left, b[j]);
       }
@@ -69,15 +69,18 @@ typename Product<T>::Tile tile_of(int rows, int columns) {
 /// Tiles are made as equal as they can be, since a thin one cannot keep the pipeline full.
 template <class T>
 template <class Left>
-Product<T> Product<T>::with(int n, int pitch) {
+Product<T> Product<T>::with(int rows, int pitch, int depth, int a_pitch) {
   Product product;
-  product.n_ = n;
+  product.rows_ = rows;
+  product.depth_ = depth;
+  product.a_pitch_ = a_pitch;
   product.pitch_ = pitch;
   const int wide = product.wide_ = ceil_div(pitch, ceil_div(pitch, Left::max_columns));
-  const int tall = product.tall_ = ceil_div(n, ceil_div(n, most_rows<T, Left>(wide)));
+  const int tall = product.tall_ = ceil_div(rows, ceil_div(rows, most_rows<T, Left>(wide)));
+  product.lines_ = std::is_same_v<Left, EntryPerLane<T>> ? 6 : lines_for<T>(tall * wide) * 2;
   for (const int down : {0, 1}) {
     for (const int across : {0, 1}) {
-      product.tiles_[down][across] = tile_of<T, Left>(down == 1 ? (n - 1) % tall + 1 : tall,
+      product.tiles_[down][across] = tile_of<T, Left>(down == 1 ? (rows - 1) % tall + 1 : tall,
                                                       across == 1 ? (pitch - 1) % wide + 1 : wide);
     }
   }
@@ -85,23 +88,24 @@ Product<T> Product<T>::with(int n, int pitch) {
 }
 
 template <class T>
-Product<T> Product<T>::in_lanes(int n) {
-  return with<EntryPerVector<T>>(n, n);
+Product<T> Product<T>::in_lanes(int rows, int columns, int depth) {
+  return with<EntryPerVector<T>>(rows, columns, depth, depth);
 }
 
 template <class T>
 Product<T> Product<T>::by_rows(int n) {
-  return with<EntryPerLane<T>>(n, ceil_div(n, width<T>));
+  const int pitch = ceil_div(n, width<T>);
+  return with<EntryPerLane<T>>(n, pitch, n, pitch);
 }
 
 template <class T>
 void Product<T>::operator()(const Wide<T>* a, const Wide<T>* b, Wide<T>* c,
                             Prefetcher& prefetcher) const {
   for (Index j = 0; j < pitch_; j += wide_) {
-    for (Index i = 0; i < n_; i += tall_) {
-      prefetcher.step(6);
-      tiles_[i + tall_ >= n_][j + wide_ >= pitch_](a + i * pitch_, b + j, c + i * pitch_ + j, n_,
-                                                   pitch_);
+    for (Index i = 0; i < rows_; i += tall_) {
+      prefetcher.step(lines_);
+      tiles_[i + tall_ >= rows_][j + wide_ >= pitch_](a + i * a_pitch_, b + j, c + i * pitch_ + j,
+                                                      depth_, a_pitch_, pitch_);
     }
   }
 }

@@ -6,15 +6,16 @@
 
 namespace botrys::detail::cpu {
 
-/// The product of n x n matrices, with its tiles chosen beforehand.
+/// A product of one shape, with its tiles chosen beforehand.
 template <class T>
 class Product {
  public:
-  using Tile = void (*)(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index n, Index pitch);
+  using Tile = void (*)(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index depth, Index a_pitch,
+                        Index pitch);
 
   /// For one matrix in each lane.
-  static Product in_lanes(int n);
-  /// For one matrix, each row of which fills whole vectors.
+  static Product in_lanes(int rows, int columns, int depth);
+  /// For one square matrix, each row of which fills whole vectors.
   static Product by_rows(int n);
 
   /// c = a b
@@ -22,10 +23,12 @@ class Product {
 
  private:
   template <class Left>
-  static Product with(int n, int pitch);
+  static Product with(int rows, int pitch, int depth, int a_pitch);
 
-  int n_ = 0, pitch_ = 0;
+  int rows_ = 0, depth_ = 0;
+  int pitch_ = 0, a_pitch_ = 0;  ///< The vectors in a row of b or c, and in a row of a.
   int tall_ = 0, wide_ = 0;
+  Index lines_ = 0;        ///< To prefetch with each tile.
   Tile tiles_[2][2] = {};  ///< By whether they are the last down, and the last across.
 };
 

@@ -238,6 +238,12 @@ struct Lanes<V> {
 #endif
   }
 
+  static BOTRYS_INLINE V sqrt(V x) {
+    for (int l = 0; l < cpu::lanes_of<V>; ++l)
+      x[l] = std::sqrt(x[l]);  // one instruction, without errno
+    return x;
+  }
+
   template <class F, class... Vs>
   [[gnu::noinline]] static V map(F f, Vs... arguments) {
     V result{};

@@ -28,59 +28,66 @@ void Checks::fail(const std::string& reason) const {
   throw std::invalid_argument(std::string(call_) + ": " + reason);
 }
 
+std::pair<int, int> Checks::extents(const Operand& a) const {
+  if (std::max(a.rows(), a.columns()) > std::numeric_limits<int>::max())
+    fail(show(a) + " holds matrices that are too large to factor");
+  return {a.rows(), a.columns()};
+}
+
 int Checks::square(const Operand& a) const {
-  const Index n = a.extent[Operand::row];
-  if (a.extent[Operand::column] != n) fail(show(a) + " must hold square matrices");
-  if (n > std::numeric_limits<int>::max()) fail(show(a) + " has more rows than a pivot can name");
-  return static_cast<int>(n);
+  if (a.rows() != a.columns()) fail(show(a) + " must hold square matrices");
+  return extents(a).first;
 }
 
-void Checks::same_rows(const Operand& a, const Operand& b) const {
-  if (a.extent[Operand::row] != b.extent[Operand::row]) {
-    fail(show(b) + " must have as many rows as " + show(a));
-  }
+void Checks::shape(const Operand& operand, Index rows, Index columns, const Operand& other) const {
+  if (!operand || (operand.rows() == rows && operand.columns() == columns)) return;
+  fail(show(operand) + " must hold " + std::to_string(rows) + " x " + std::to_string(columns) +
+       " matrices to go with " + show(other));
 }
 
-void Checks::same_matrix_shape(const Operand& a, const Operand& b) const {
-  same_rows(a, b);
-  if (a.extent[Operand::column] != b.extent[Operand::column]) {
-    fail(show(b) + " must have as many columns as " + show(a));
-  }
-}
-
-void Checks::input(const Operand& operand) const {
-  if (operand.data == nullptr && !operand.empty()) fail(show(operand) + " has no data");
-  for (const auto axis : {Operand::outer, Operand::inner}) {
-    if (operand.extent[axis] != result_.extent[axis] && operand.extent[axis] != 1) {
-      fail("each batch axis of " + show(operand) + " must match " + show(result_) +
-           " or have extent 1");
-    }
-  }
-}
-
-void Checks::output(const Operand& operand, std::initializer_list<const Operand*> others,
-                    const Operand* in_place) const {
+void Checks::shared_or_whole(const Operand& operand, const Operand& whole) const {
   if (!operand) return;
-  for (const auto axis : {Operand::outer, Operand::inner}) {
-    if (operand.extent[axis] != result_.extent[axis]) {
-      fail(show(operand) + " must have the batch axes of " + show(result_));
-    }
-  }
-  input(operand);
-  if (overlaps_itself(operand))
-    fail("the strides of " + show(operand) + " make its elements overlap");
-  for (const Operand* other : others) {
-    if (*other && overlap(operand, *other)) fail(show(operand) + " overlaps " + show(*other));
-  }
-  if (in_place != nullptr && !identical(operand, *in_place) && overlap(operand, *in_place)) {
-    fail(show(operand) + " overlaps " + show(*in_place) + " without being exactly it");
+  if (operand.data == nullptr && !operand.empty()) fail(show(operand) + " has no data");
+  const auto fits = [&](int axis) {
+    return operand.extent[axis] == whole.extent[axis] || operand.extent[axis] == 1;
+  };
+  if (operand.batch_axes != whole.batch_axes || !fits(Operand::outer) || !fits(Operand::inner)) {
+    fail("each batch axis of " + show(operand) + " must match " + show(whole) +
+         " or have extent 1");
   }
 }
 
-Operand as_operand(const Selection& only) {
-  if (!only) return {};
-  return {".only", const_cast<void*>(only.data), only.wide ? 8 : 4,     1,
-          0,       {1, only.size, 1, 1},         {0, only.stride, 0, 0}};
+void Checks::whole(const Operand& operand, const Operand& whole) const {
+  const auto differs = [&](int axis) { return operand.extent[axis] != whole.extent[axis]; };
+  if (operand && (differs(Operand::outer) || differs(Operand::inner))) {
+    fail(show(operand) + " must have the batch axes of " + show(whole));
+  }
+  shared_or_whole(operand, whole);
+}
+
+bool Checks::apart(std::initializer_list<Operand*> inputs, std::initializer_list<Output> outputs,
+                   const Operand& only) const {
+  bool in_place = false;
+  for (const Output& output : outputs) {
+    const Operand& operand = *output.operand;
+    if (!operand) continue;
+    const auto require_apart = [&](const Operand& other) {
+      if (other && overlap(operand, other)) fail(show(operand) + " overlaps " + show(other));
+    };
+    if (overlaps_itself(operand))
+      fail("the strides of " + show(operand) + " make its elements overlap");
+    require_apart(only);
+    for (const Output* earlier = outputs.begin(); earlier != &output; ++earlier)
+      require_apart(*earlier->operand);
+    for (const Operand* input : inputs) {
+      if (input == output.in_place && identical(operand, *input)) {
+        in_place = true;
+      } else {
+        require_apart(*input);
+      }
+    }
+  }
+  return in_place;
 }
 
 }  // namespace botrys::detail

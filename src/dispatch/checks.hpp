@@ -1,5 +1,5 @@
 // The checks that precede every call. Each throws std::invalid_argument, naming the call, the
-// argument and its extents.
+// argument and its extents. Operands that were left out pass.
 #pragma once
 
 #include <botrys/core/operand.hpp>
@@ -8,32 +8,37 @@
 
 namespace botrys::detail {
 
+/// An output, and the input that it may be exactly.
+struct Output {
+  Operand* operand;
+  const Operand* in_place = nullptr;
+};
+
 class Checks {
  public:
-  /// The batch of a call is that of its output `result`.
-  Checks(const char* call, const Operand& result) : call_(call), result_(result) {}
+  explicit Checks(const char* call) : call_(call) {}
 
+  const char* name() const { return call_; }
   [[noreturn]] void fail(const std::string& reason) const;
 
+  /// Returns the rows and columns, which a factorisation counts in int.
+  std::pair<int, int> extents(const Operand& a) const;
   /// Returns the size of a square matrix.
   int square(const Operand& a) const;
-  void same_rows(const Operand& a, const Operand& b) const;
-  void same_matrix_shape(const Operand& a, const Operand& b) const;
+  /// `operand` must hold matrices of this shape, which follows from `other`.
+  void shape(const Operand& operand, Index rows, Index columns, const Operand& other) const;
 
-  /// Each batch axis must be the call's, or have extent 1 to be shared.
-  void input(const Operand& operand) const;
+  /// Each batch axis must be that of `whole`, or have extent 1 to be shared.
+  void shared_or_whole(const Operand& operand, const Operand& whole) const;
+  void whole(const Operand& operand, const Operand& whole) const;
 
-  /// An output must span the batch, and share no memory with itself or `others`. It may be exactly
-  /// `in_place`. An output that was left out passes.
-  void output(const Operand& operand, std::initializer_list<const Operand*> others,
-              const Operand* in_place = nullptr) const;
+  /// No output may share memory with itself, with another, with `only` or with an input.
+  /// Returns whether one is exactly its `in_place`.
+  bool apart(std::initializer_list<Operand*> inputs, std::initializer_list<Output> outputs,
+             const Operand& only) const;
 
  private:
   const char* call_;
-  const Operand& result_;
 };
-
-/// `.only` as an operand, for the checks of overlap.
-Operand as_operand(const Selection& only);
 
 }  // namespace botrys::detail

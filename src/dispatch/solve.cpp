@@ -1,76 +1,86 @@
-#include <botrys/solve.hpp>
-#include <utility>
+// Reduces every kind of solve to one problem: a lower and an upper sweep from the left.
+#include <botrys/core/solve_arguments.hpp>
 
-#include "dispatch/batches.hpp"
-#include "dispatch/paths.hpp"
+#include "dispatch/call.hpp"
 #include "dispatch/solve_slices.hpp"
-#include "dispatch/subsets.hpp"
 
 namespace botrys::detail {
 namespace {
 
-constexpr const char* call_name = "botrys::solve";
+const char* call_name(SolveKind kind) {
+  constexpr const char* names[] = {"botrys::solve", "botrys::inverse", "botrys::lu_solve",
+                                   "botrys::triangular_solve", "botrys::cholesky_solve"};
+  return names[static_cast<int>(kind)];
+}
 
-template <class Exec>
-Plan dispatch(const Exec& exec, SolveCall call, const SolveOptions& options, bool execute) {
-  const Checks checks(call_name, call.x);
-  const Operand only = as_operand(options.only.selection());
-  const int n = checks.square(call.a);
-  checks.same_rows(call.a, call.b);
-  checks.same_matrix_shape(call.b, call.x);
-  checks.input(call.a);
-  checks.input(call.b);
-  checks.output(call.x, {&call.a, &only}, &call.b);
-  checks.output(call.info, {&call.a, &call.b, &call.x, &only});
-  check_memory<Exec>(checks, options.only);
+struct Form {
+  Factors factors;
+  bool transposed, conjugated;
+};
 
-  const Index columns = call.x.extent[Operand::column];
-  const int limit = is_gpu<Exec> ? tuning::gpu_limit : tuning::cpu_solve_limit;
-  const Path path = choose_path<Exec>(checks, options.path, n, columns > 0 ? limit : 0);
-  if (options.op != Op::none)
-    std::swap(call.a.stride[Operand::row], call.a.stride[Operand::column]);
-  Batch batch = arrange_batch(call.x, call.a, options.only.selection(),
-                              {&call.a, &call.b, &call.x, &call.info});
-  const Index least_columns = tuning::least_columns(n);
-  divide_spans(batch, wanted_jobs(exec, path),
-               ceil_div(least_columns, std::max<Index>(columns, 1)));
-  const bool in_place = call.x.data == call.b.data;
-
-  return with_scalar(call.scalar, [&]<class T>(T /*type*/) {
-    const SolveProblem<T> problem{batch,
-                                  call.a.as<const T>(),
-                                  call.b.as<const T>(),
-                                  call.x.as<T>(),
-                                  call.info.as<int>(),
-                                  columns,
-                                  n,
-                                  options.op == Op::adjoint};
-    const SlicedSolve launch(exec, problem, path);
-    const Plan plan{path, std::max(launch.workspace_bytes(), subset_workspace(batch, in_place))};
-    if (execute) {
-      const CallScope scope(call_name, path);
-      check_subset(exec, call_name, batch, in_place);
-      launch.run(call_name, lease_workspace(exec, launch.workspace_bytes()).data);
-    }
-    return plan;
-  });
+Form form_of(const SolveArguments& arguments) {
+  // X op(T) = B is op(T)^T X^T = B^T.
+  const bool transposed = (arguments.op != Op::none) != (arguments.side == Side::right);
+  const bool conjugated = arguments.op == Op::adjoint;
+  const bool upper = arguments.triangle == Triangle::upper;
+  const Sweep sweep = arguments.unit_diagonal ? Sweep::unit : Sweep::stored;
+  switch (arguments.kind) {
+    case SolveKind::lu:
+      return {transposed ? Factors{true, Sweep::stored, Sweep::unit, false, true} : Factors{true},
+              transposed, conjugated};
+    case SolveKind::triangular:
+      return {upper == transposed ? Factors{true, sweep, Sweep::absent}
+                                  : Factors{true, Sweep::absent, sweep},
+              transposed, conjugated};
+    case SolveKind::cholesky:
+      return {{true, Sweep::stored, Sweep::stored, true}, upper, upper};
+    default:
+      return {{}, transposed, conjugated};
+  }
 }
 
 }  // namespace
 
 template <class Exec>
-void run(const Exec& exec, SolveCall call, const SolveOptions& options) {
-  dispatch(exec, call, options, true);
+void dispatch(const Exec& exec, SolveArguments arguments, const Options& options) {
+  Operand &a = arguments.a, &b = arguments.b, &x = arguments.x;
+  Operand &pivots = arguments.pivots, &info = arguments.info;
+  Call call(exec, call_name(arguments.kind), options);
+  Operand gamma = call.held(arguments.gamma, arguments.scalar);
+  const int n = call.square(a);
+  const bool by_rows = arguments.side == Side::right && x.matrix_axes == 2;
+  const Operand& like_x = b ? b : a;
+  call.shape(b, by_rows ? b.rows() : n, by_rows ? n : b.columns(), a);
+  call.shape(x, like_x.rows(), like_x.columns(), like_x);
+  call.shape(pivots, n, 1, a);
+  call.take({&a, &b, &pivots, &gamma}, {{&x, &like_x}, {&info}});
+
+  const Form form = form_of(arguments);
+  if (form.transposed) a.transpose();
+  if (by_rows) {
+    b.transpose();
+    x.transpose();
+  }
+  const Index columns = x.columns();
+  call.choose_path({n, std::min<Index>(columns, 1)}, tuning::solve);
+  const Batch& batch = call.arrange(
+      {&a, &pivots, &gamma}, ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1)));
+  call.run(arguments.scalar, [&]<class T>(T /*type*/) {
+    const SolveProblem<T> problem{batch,
+                                  {a.as<const T>(), gamma.as<const T>(), form.conjugated},
+                                  b.as<const T>(),
+                                  x.as<T>(),
+                                  info.as<int>(),
+                                  columns,
+                                  n,
+                                  form.factors,
+                                  pivots.as<const int>()};
+    return SlicedSolve(exec, problem, call.path());
+  });
 }
 
-template <class Exec>
-Plan plan(const Exec& exec, SolveCall call, const SolveOptions& options) {
-  return dispatch(exec, call, options, false);
-}
-
-#define BOTRYS_INSTANTIATE(Exec)                                  \
-  template void run(const Exec&, SolveCall, const SolveOptions&); \
-  template Plan plan(const Exec&, SolveCall, const SolveOptions&);
+#define BOTRYS_INSTANTIATE(Exec) \
+  template void dispatch(const Exec&, SolveArguments, const Options&);
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -3,7 +3,7 @@
 // A last kernel then gives each system one status.
 #pragma once
 
-#include "dispatch/paths.hpp"
+#include "dispatch/launch.hpp"
 
 namespace botrys::detail {
 
@@ -57,13 +57,14 @@ class SlicedSolve {
       return operand;
     };
     return {{problem_.batch.inner, count},
-            slice(problem_.a, 0),
+            {slice(problem_.a.stored, 0), slice(problem_.a.gamma, 0), problem_.a.conjugated},
             slice(problem_.b, width_),
             slice(problem_.x, width_),
             {statuses == nullptr ? nullptr : statuses + first, slices_, 1},
             columns,
             problem_.n,
-            problem_.conjugate};
+            problem_.factors,
+            slice(problem_.pivots, 0)};
   }
 
   const Exec& exec_;

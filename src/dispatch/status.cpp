@@ -39,7 +39,7 @@ std::string explain(const Summary& summary) {
 
 template <class Exec>
 Summary summarize(const Exec& exec, const Operand& info) {
-  Checks("botrys::summarize", info).input(info);
+  Checks("botrys::summarize").whole(info, info);
   const auto turn = take_turn();
   const Batch batch{info.extent[Operand::outer], info.extent[Operand::inner]};
   const Range<Exec> all(exec, 0, batch.size());
@@ -74,6 +74,8 @@ std::string describe(int code) {
       return "its result overflows";
     case status::inaccurate:
       return "its result would be inaccurate";
+    case status::bad_pivots:
+      return "a pivot index is out of range";
     default:
       return code > 0 ? "it is singular, with a zero pivot in step " + std::to_string(code)
                       : "unknown status " + std::to_string(code);

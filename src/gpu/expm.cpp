@@ -61,7 +61,7 @@ struct ExpmKernel {
     const Stage<T, Class.warps == 0 ? Class.size : Class.size - 7, Class.size, Worker::pitch,
                 Worker::slot_stride, slots, threads>
         stage{tiles, block.thread, block.first_job, block.jobs};
-    stage.start_load(problem.a, problem.batch, problem.n);
+    stage.start_load(problem.a, problem.batch, problem.n, problem.n);
     finish_copies();
 
     const int worker = workers == 1 ? 0 : static_cast<unsigned>(block.thread) / Worker::threads;
@@ -75,7 +75,7 @@ struct ExpmKernel {
 
     const Index turns = problem.batch.turns();
     BOTRYS_ROLLED for (Index turn = 0; turn < turns; ++turn) {
-      stage.store(problem.f, problem.batch, turn, problem.n);
+      stage.store(problem.f, problem.batch, turn, problem.n, problem.n);
       if (block.thread >= block.jobs) continue;
       const Member member = problem.batch.member(block.first_job + block.thread, turn);
       if (member) report(problem.info, member, codes[block.thread]);
@@ -88,11 +88,10 @@ using KernelFor = ExpmKernel<BOTRYS_SCALAR, tuning::gpu_expm_class<BOTRYS_SCALAR
 
 }  // namespace
 
-template <class T>
-void run(const GpuSpace& exec, const std::string& label, const ExpmProblem<T>& problem) {
-  launch_by_size<KernelFor>(exec, label, problem);
+template <>
+void run(const GpuSpace& exec, const std::string& label,
+         const ExpmProblem<BOTRYS_SCALAR>& problem) {
+  launch_by_size<KernelFor>(exec, label, problem, problem.n);
 }
-
-template void run(const GpuSpace&, const std::string&, const ExpmProblem<BOTRYS_SCALAR>&);
 
 }  // namespace botrys::detail::gpu

@@ -7,10 +7,8 @@
 
 namespace botrys::detail::gpu {
 
-template <class T>
-void run(const GpuSpace& exec, const std::string& label, const SolveProblem<T>& problem);
-
-template <class T>
-void run(const GpuSpace& exec, const std::string& label, const ExpmProblem<T>& problem);
+/// Each kernel file specialises this for its problem.
+template <class Problem>
+void run(const GpuSpace& exec, const std::string& label, const Problem& problem);
 
 }  // namespace botrys::detail::gpu

@@ -141,6 +141,23 @@ BOTRYS_DEVICE R invert_ordinary(R x) {
 #endif
 }
 
+/// 1 / sqrt(x), likewise.
+template <class R>
+BOTRYS_DEVICE R inverse_root_ordinary(R x) {
+#if BOTRYS_NATIVE_ARCH
+  R r;
+  if constexpr (sizeof(R) == 8) {
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
+  } else {
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
+  }
+  const R error = fma(-x * r, r, R(1));
+  return fma(r * error, fma(error, R(0.375), R(0.5)), r);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
 /// Starts a copy from global to shared memory, which passes through no register.
 template <class T>
 BOTRYS_DEVICE void start_copy(T* to, const T* from) {

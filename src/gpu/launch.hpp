@@ -58,9 +58,9 @@ void launch(const GpuSpace& exec, const std::string& label, const Problem& probl
 
 /// Launches KernelFor<n>, for an n that is known only at run time.
 template <template <int> class KernelFor, class Problem>
-void launch_by_size(const GpuSpace& exec, const std::string& label, const Problem& problem) {
+void launch_by_size(const GpuSpace& exec, const std::string& label, const Problem& problem, int n) {
   [&]<int... I>(std::integer_sequence<int, I...>) {
-    ((problem.n == I + 1 ? launch<KernelFor<I + 1>>(exec, label, problem) : void()), ...);
+    ((n == I + 1 ? launch<KernelFor<I + 1>>(exec, label, problem) : void()), ...);
   }
   (std::make_integer_sequence<int, tuning::gpu_limit>());
 }

@@ -1,47 +1,40 @@
-// LU with partial pivoting in registers. A group of G lanes shares one matrix, and lane l has rows
-// l, l + G, and so on, each with one right-hand side. Rows never move: each remembers the step in
-// which it was the pivot, and the pivot row reaches the others by shuffles.
-//
-// The group's tile in shared memory holds the matrix at first, and B in its column N, which then
-// collects the reciprocals of the pivots. Rows and columns from n on hold anything, and reach no
-// result.
+// LU with partial pivoting in the registers of a Group (see groups.hpp). Rows never move: each
+// remembers the step in which it was the pivot, and the pivot row reaches the others by shuffles.
+// The spare column of the tile holds a right-hand side at first, and then the pivots' reciprocals.
 #pragma once
 
 #include <botrys/algorithms/pivots.hpp>
 #include <climits>
 
-#include "gpu/intrinsics.hpp"
+#include "gpu/groups.hpp"
 
 namespace botrys::detail::gpu {
 
-/// For n from Least to N. With KeepFactors, the factors go back to the tile, for solve_column.
-template <class T, int Least, int N, int G, bool KeepFactors>
+/// What an elimination is for.
+enum class Goal {
+  one_column,  ///< The right-hand side rides along; then back_substitute.
+  columns,     ///< publish_factors leaves the order of the rows in the group's indices.
+  factors,     ///< The indices get LAPACK's pivots instead.
+};
+
+template <class SomeGroup, Goal goal>
 class RegisterLu {
+  using T = typename SomeGroup::Scalar;
   using Real = RealOf<T>;
-  static constexpr int rows = (N + G - 1) / G;
+  static constexpr int N = SomeGroup::N, G = SomeGroup::G, rows = SomeGroup::rows;
+  static constexpr int columns = goal == Goal::one_column ? N + 1 : N;
+
   // A row's tag is 63 - row while it waits to be a pivot, and negative otherwise.
   static constexpr int absent = -1;
   static BOTRYS_DEVICE constexpr int pivot_of(int step) { return INT_MIN + step; }
 
  public:
-  static constexpr int pitch = (N + 1) | 1;
-
-  BOTRYS_DEVICE RegisterLu(T* tile, int* order, int lane, int n)
-      : tile_(tile), order_(order), lane_(lane), n_(n) {}
-
-  /// Starts the copies; finish_copies() ends them.
-  BOTRYS_DEVICE void stage_right_side(Matrix<const T> b) const {
-    each_row([&](int, int row) BOTRYS_LAMBDA {
-      if (row < n_) start_copy(tile_ + row * pitch + N, &b(row, 0));
-    });
-  }
-
-  BOTRYS_DEVICE void load(bool conjugated) {
-    each_row([&](int r, int row) BOTRYS_LAMBDA {
-      tags_[r] = within(row) ? 63 - row : absent;
-      const T* source = tile_ + ((r + 1) * G <= N ? row : smaller(row, N - 1)) * pitch;
-      BOTRYS_UNROLL for (int j = 0; j <= N; ++j) {
-        a_[r][j] = conjugated && j < N ? conjugate(source[j]) : source[j];
+  BOTRYS_DEVICE explicit RegisterLu(const SomeGroup& group) : group_(group) {
+    group.each_row([&](int r, int row) BOTRYS_LAMBDA {
+      tags_[r] = group.within(row) ? 63 - row : absent;
+      places_[r] = row;
+      BOTRYS_UNROLL for (int j = 0; j < columns; ++j) {
+        a_[r][j] = group(SomeGroup::clamped(r, row), j);
       }
     });
     sync_warp();
@@ -53,75 +46,47 @@ class RegisterLu {
     unsigned farthest = 0;
     Search search = start_search(0);
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
-      // A test in every step, even below Least, lets the compiler schedule each step on its own.
-      // On one long block it runs short of registers, and then waits for every shuffle.
-      if (k >= n_) break;
+      // A test in every step lets the compiler schedule each step on its own. On one long block it
+      // runs short of registers, and then waits for every shuffle.
+      if (k >= group_.n) break;
       const int best = search.best.finish();
       farthest = larger(farthest, best - low);  // below `low`, it wraps round
       search = eliminate(k, search, best);
     }
-    each_row([&](int r, int row) BOTRYS_LAMBDA {
-      if (KeepFactors && tags_[r] != absent) order_[tags_[r] - pivot_of(0)] = row;
-    });
     sync_warp();
     return farthest < leading_bits(OrdinaryPivot<Real>::largest) - low;
   }
 
-  /// Finishes the right-hand side that went through the elimination. Returns whether it is finite.
+  /// Returns whether the solution is finite.
   BOTRYS_DEVICE bool back_substitute() {
     T x{};
     BOTRYS_UNROLL for (int k = N - 1; k >= 0; --k) {
-      if (!within(k)) continue;
-      each_row([&](int r, int) BOTRYS_LAMBDA {
-        if (tags_[r] == pivot_of(k)) tile_[k * pitch] = a_[r][N];
+      if (!group_.within(k)) continue;
+      group_.each_row([&](int r, int) BOTRYS_LAMBDA {
+        if (tags_[r] == pivot_of(k)) group_(k, 0) = a_[r][N];
       });
       sync_warp();
       x = unknown(k);
-      each_row([&](int r, int)
-                   BOTRYS_LAMBDA { a_[r][N] = subtract_product(a_[r][N], a_[r][k], x); });
+      group_.each_row([&](int r, int)
+                          BOTRYS_LAMBDA { a_[r][N] = subtract_product(a_[r][N], a_[r][k], x); });
     }
     return is_finite(x);  // the first unknown depends on all others
   }
 
-  BOTRYS_DEVICE void store_solution(Matrix<T> x) const {
-    each_row([&](int, int row) BOTRYS_LAMBDA {
-      if (within(row)) x(row, 0) = unknown(row);
+  BOTRYS_DEVICE T unknown(int k) const { return group_(k, 0) * group_(k, N); }
+
+  /// Writes L and U to the tile, in pivot order.
+  BOTRYS_DEVICE void publish_factors() const {
+    group_.each_row([&](int r, int row) BOTRYS_LAMBDA {
+      if (tags_[r] == absent) return;
+      const int step = tags_[r] - pivot_of(0);
+      if (goal == Goal::columns) group_.indices[step] = row;
+      BOTRYS_UNROLL for (int j = 0; j < N; ++j) group_(step, j) = a_[r][j];
     });
+    sync_warp();
   }
-
-  /// One lane solves a whole column, and rounds just as the elimination does.
-  BOTRYS_DEVICE void solve_column(Matrix<const T> b, T (&x)[N]) const {
-    static_assert(KeepFactors);
-    BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
-      if (within(i)) x[i] = b(order_[i], 0);
-    }
-    BOTRYS_UNROLL for (int i = 1; i < N; ++i) {
-      if (!within(i)) break;
-      const T* l = row_of_factors(i);
-      BOTRYS_UNROLL for (int k = 0; k < i; ++k) x[i] = subtract_product(x[i], l[k], x[k]);
-    }
-    BOTRYS_UNROLL for (int i = N - 1; i >= 0; --i) {
-      if (!within(i)) continue;
-      const T* u = row_of_factors(i);
-      BOTRYS_UNROLL for (int k = N - 1; k > i; --k) {
-        if (within(k)) x[i] = subtract_product(x[i], u[k], x[k]);
-      }
-      x[i] = x[i] * inverse(i);
-    }
-  }
-
-  BOTRYS_DEVICE bool within(int index) const { return index < Least || index < n_; }
 
  private:
-  template <class F>
-  BOTRYS_DEVICE void each_row(F f) const {
-    BOTRYS_UNROLL for (int r = 0; r < rows; ++r) f(r, lane_ + r * G);
-  }
-
-  BOTRYS_DEVICE T& inverse(int k) const { return tile_[k * pitch + N]; }
-  BOTRYS_DEVICE T unknown(int k) const { return tile_[k * pitch] * inverse(k); }
-  BOTRYS_DEVICE const T* row_of_factors(int k) const { return tile_ + order_[k] * pitch; }
-
   /// The search for a pivot. A key is a size with the tag in its last bits, so that one integer
   /// maximum finds it. Each lane prepares its own best row, while the group finds whose is wanted.
   struct Search {
@@ -141,7 +106,7 @@ class RegisterLu {
 
   BOTRYS_DEVICE Search start_search(int k) const {
     Search search{};
-    each_row([&](int r, int) BOTRYS_LAMBDA {
+    group_.each_row([&](int r, int) BOTRYS_LAMBDA {
       const unsigned bits = leading_bits(is_complex<T> ? size(a_[r][k]) : real_part(a_[r][k]));
       search.keys[r] = static_cast<int>(bits & 0x7fffffc0U) | tags_[r];
       search.own_best = r == 0 ? search.keys[r] : larger(search.own_best, search.keys[r]);
@@ -152,25 +117,41 @@ class RegisterLu {
     return search;
   }
 
+  /// Follows where LAPACK's exchanges would have put each row.
+  BOTRYS_DEVICE void record_exchange(int k, const Search& search, int owner) {
+    int own_place = 0;
+    group_.each_row([&](int r, int) BOTRYS_LAMBDA {
+      own_place |= search.keys[r] == search.own_best ? places_[r] : 0;
+    });
+    const int place = shuffle<G>(own_place, owner);
+    group_.each_row([&](int r, int)
+                        BOTRYS_LAMBDA { places_[r] = places_[r] == k ? place : places_[r]; });
+    if (group_.lane == 0) group_.indices[k] = place + 1;
+  }
+
   /// Step k. The next search starts as soon as its column is ready, and its rounds are spread among
   /// the other columns, which hides their latency.
   BOTRYS_DEVICE Search eliminate(int k, const Search& search, int best) {
     const int owner = ~best;  // a shuffle reads only the last bits
-    const T pivot_inverse = shuffle<G>(search.own_inverse, owner);
-    if (lane_ == 0) inverse(k) = pivot_inverse;
+    const T inverse = shuffle<G>(search.own_inverse, owner);
+    if constexpr (goal == Goal::factors) {
+      record_exchange(k, search, owner);
+    } else if (group_.lane == 0) {
+      group_(k, N) = inverse;
+    }
 
     T multipliers[rows];
-    each_row([&](int r, int row) BOTRYS_LAMBDA {
+    group_.each_row([&](int r, int) BOTRYS_LAMBDA {
       if (search.keys[r] == best) tags_[r] = pivot_of(k);
-      multipliers[r] = pick(tags_[r] >= 0, a_[r][k], T{}) * pivot_inverse;
-      if (KeepFactors && ((r + 1) * G <= N || row < N))
-        tile_[row * pitch + k] = tags_[r] >= 0 ? multipliers[r] : a_[r][k];
+      multipliers[r] = pick(tags_[r] >= 0, a_[r][k], T{}) * inverse;
+      if (goal != Goal::one_column) a_[r][k] = pick(tags_[r] >= 0, multipliers[r], a_[r][k]);
     });
     Search next{};
-    BOTRYS_UNROLL for (int j = k + 1; j <= N; ++j) {
+    BOTRYS_UNROLL for (int j = k + 1; j < columns; ++j) {
       const T u = shuffle<G>(own_candidate(search, j), owner);
-      each_row([&](int r, int)
-                   BOTRYS_LAMBDA { a_[r][j] = subtract_product(a_[r][j], multipliers[r], u); });
+      group_.each_row([&](int r, int) BOTRYS_LAMBDA {
+        a_[r][j] = subtract_product(a_[r][j], multipliers[r], u);
+      });
       if (k + 1 == N) break;
       if (j == k + 1) next = start_search(j);
       if ((j - k) % 2 == 0) next.best.advance();
@@ -178,11 +159,10 @@ class RegisterLu {
     return next;
   }
 
-  T* tile_;
-  int* order_;  ///< The row that was the pivot in each step.
-  int lane_, n_;
-  T a_[rows][N + 1];
+  const SomeGroup& group_;
+  T a_[rows][columns];
   int tags_[rows];
+  int places_[rows];
 };
 
 }  // namespace botrys::detail::gpu

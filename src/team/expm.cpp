@@ -1,20 +1,17 @@
 #include <botrys/algorithms/expm.hpp>
 #include <botrys/algorithms/team_engine.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 
-#include "team/kokkos_team.hpp"
-#include "team/team.hpp"
+#include "team/jobs.hpp"
 
 namespace botrys::detail::team {
-namespace {
 
 template <class T>
-struct ExpmJob {
+struct Job<ExpmProblem<T>> {
   ExpmProblem<T> problem;
 
-  template <class Exec>
-  League<Exec> league(const Exec& exec) const {
-    return {exec, problem.batch.jobs(), problem.n, team_engine_entries(problem.n) * sizeof(T)};
-  }
+  Index size() const { return problem.n; }
+  std::size_t bytes() const { return team_engine_entries(problem.n) * sizeof(T); }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
@@ -23,34 +20,15 @@ struct ExpmJob {
     const Matrix<const T> a = problem.a[problem.batch.source(job)];
     engine.each([&](auto at) { matrix[at] = a(at.i, at.j); });
     const int verdict = exponentiate(engine, matrix);
-    for (Index turn = 0; turn < problem.batch.turns(); ++turn) {
-      const Member member = problem.batch.member(job, turn);
-      if (!member) continue;
+    for_each_member(problem.batch, job, [&](Member member) {
       const Matrix<T> f = problem.f[member];
       engine.each([&](auto at) { f(at.i, at.j) = matrix[at]; });
-      team.each(1, [&](Index) { report(problem.info, member, verdict); });
-    }
+      once(team, [&] { report(problem.info, member, verdict); });
+    });
   }
 };
 
-}  // namespace
-
-template <class Exec, class T>
-std::size_t workspace_bytes(const Exec& exec, const ExpmProblem<T>& problem) {
-  return ExpmJob<T>{problem}.league(exec).workspace_bytes();
-}
-
-template <class Exec, class T>
-void run(const Exec& exec, const std::string& label, const ExpmProblem<T>& problem,
-         std::byte* workspace) {
-  const ExpmJob<T> job{problem};
-  job.league(exec).run(label, workspace, job);
-}
-
-#define BOTRYS_INSTANTIATE(Exec, T)                                         \
-  template std::size_t workspace_bytes(const Exec&, const ExpmProblem<T>&); \
-  template void run(const Exec&, const std::string&, const ExpmProblem<T>&, std::byte*);
-#define BOTRYS_INSTANTIATE_SPACE(Exec) BOTRYS_FOR_EACH_SCALAR(BOTRYS_INSTANTIATE, Exec)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE_SPACE)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_TEAM_PATH(Exec, ExpmProblem)
+BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

@@ -1,30 +1,20 @@
-#include <botrys/algorithms/team_lu.hpp>
+#include <botrys/algorithms/team_solve.hpp>
 
-#include "team/kokkos_team.hpp"
-#include "team/team.hpp"
+#include "team/jobs.hpp"
+#include "team/lu_scratch.hpp"
 
 namespace botrys::detail::team {
-namespace {
 
 template <class T>
-struct SolveJob {
+struct Job<SolveProblem<T>> {
   SolveProblem<T> problem;
 
-  /// A and up to 32 columns of B. An odd length keeps a column out of any one memory bank.
-  KOKKOS_FUNCTION Index pitch() const {
-    return (problem.n + larger<Index>(1, smaller<Index>(problem.columns, 32))) | 1;
-  }
-
-  template <class Exec>
-  League<Exec> league(const Exec& exec) const {
-    return {exec, problem.batch.jobs(), problem.n, problem.n * (pitch() * sizeof(T) + sizeof(int))};
-  }
+  Index size() const { return problem.n; }
+  std::size_t bytes() const { return LuLayout<T>{problem.n, problem.columns}.bytes(); }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    T* entries = static_cast<T*>(memory);
-    solve_job(team, problem, job,
-              {entries, reinterpret_cast<int*>(entries + problem.n * pitch()), pitch()});
+    solve_job(team, problem, job, LuLayout<T>{problem.n, problem.columns}.in(memory));
   }
 };
 
@@ -42,23 +32,9 @@ struct MergeSlices {
       for (Index s = 0; s < slices; ++s) verdict = merge_status(verdict, own[s]);
       fill_with_nan(team, problem.x[{0, job}], problem.n, problem.columns);
     }
-    team.each(1, [&](Index) { report(problem.info, {0, job}, verdict); });
+    once(team, [&] { report(problem.info, {0, job}, verdict); });
   }
 };
-
-}  // namespace
-
-template <class Exec, class T>
-std::size_t workspace_bytes(const Exec& exec, const SolveProblem<T>& problem) {
-  return SolveJob<T>{problem}.league(exec).workspace_bytes();
-}
-
-template <class Exec, class T>
-void run(const Exec& exec, const std::string& label, const SolveProblem<T>& problem,
-         std::byte* workspace) {
-  const SolveJob<T> job{problem};
-  job.league(exec).run(label, workspace, job);
-}
 
 template <class Exec, class T>
 void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* statuses,
@@ -67,11 +43,12 @@ void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* s
       .run("botrys::solve[merge]", nullptr, MergeSlices<T>{problem, statuses, slices});
 }
 
-#define BOTRYS_INSTANTIATE(Exec, T)                                                       \
-  template std::size_t workspace_bytes(const Exec&, const SolveProblem<T>&);              \
-  template void run(const Exec&, const std::string&, const SolveProblem<T>&, std::byte*); \
+#define BOTRYS_MERGE(Exec, T) \
   template void merge_slices(const Exec&, const SolveProblem<T>&, const int*, Index);
-#define BOTRYS_INSTANTIATE_SPACE(Exec) BOTRYS_FOR_EACH_SCALAR(BOTRYS_INSTANTIATE, Exec)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE_SPACE)
+#define BOTRYS_INSTANTIATE(Exec)       \
+  BOTRYS_TEAM_PATH(Exec, SolveProblem) \
+  BOTRYS_MERGE(Exec, float)            \
+  BOTRYS_MERGE(Exec, double) BOTRYS_MERGE(Exec, ComplexFloat) BOTRYS_MERGE(Exec, ComplexDouble)
+BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

@@ -57,6 +57,10 @@ struct Matrices {
             column_stride};
   }
 
+  BOTRYS_INLINE Matrices<const T> read_only() const {
+    return {data, outer_stride, inner_stride, row_stride, column_stride};
+  }
+
   BOTRYS_INLINE Matrices from_column(Index first) const {
     return {data + first * column_stride, outer_stride, inner_stride, row_stride, column_stride};
   }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <botrys/core/descriptor.hpp>
+#include <utility>
 
 namespace botrys::detail {
 
@@ -24,6 +25,14 @@ struct Operand {
 
   bool empty() const {
     return extent[outer] == 0 || extent[inner] == 0 || extent[row] == 0 || extent[column] == 0;
+  }
+
+  Index rows() const { return extent[row]; }
+  Index columns() const { return extent[column]; }
+
+  void transpose() {
+    std::swap(extent[row], extent[column]);
+    std::swap(stride[row], stride[column]);
   }
 
   template <class T>

@@ -1,8 +1,7 @@
 // The types that options structs are made of.
 #pragma once
 
-#include <botrys/core/descriptor.hpp>
-#include <botrys/core/kokkos.hpp>
+#include <botrys/core/views.hpp>
 #include <cstddef>
 #include <memory>
 
@@ -10,6 +9,11 @@ namespace botrys {
 
 /// What is applied to a matrix before it is used.
 enum class Op { none, transpose, adjoint };
+
+enum class Triangle { lower, upper };
+
+/// The side of X on which a matrix stands.
+enum class Side { left, right };
 
 /// A family of kernels.
 enum class Path {
@@ -21,44 +25,87 @@ enum class Path {
 
 const char* name(Path path);
 
-/// How a call would run.
+/// How a call would run. A call that is given `.dry_run = &plan` checks its arguments, fills this
+/// in, and does nothing else.
 struct Plan {
-  Path path;
-  std::size_t workspace_bytes;
+  Path path = Path::automatic;
+  std::size_t workspace_bytes = 0;
 };
 
-/// Some members of a batch, made from a View of their indices. The default is all of them.
-/// With two batch axes, member (i, j) has the index i * extent(1) + j.
-class Subset {
+namespace detail {
+
+/// A View in an options struct, with one axis for each batch axis. It keeps the View alive.
+class HeldView {
  public:
-  Subset() = default;
+  HeldView() = default;
 
-  template <detail::AnyView View>
-  Subset(const View& indices)  // NOLINT(google-explicit-constructor): it reads `.only = view`
-      : selection_{indices.data(), static_cast<detail::Index>(indices.extent(0)),
-                   static_cast<detail::Index>(indices.stride(0)),
-                   sizeof(typename View::value_type) == sizeof(std::int64_t)},
-        owner_(std::make_shared<View>(indices)),
-        on_host_(detail::can_access<Kokkos::HostSpace, typename View::memory_space>),
-        on_device_(detail::can_access<Kokkos::DefaultExecutionSpace, typename View::memory_space>) {
-    using Value = typename View::value_type;
-    static_assert(detail::rank_of<View> == 1, "botrys: .only must be a View of rank 1.");
-    static_assert(std::is_integral_v<Value> && (sizeof(Value) == 4 || sizeof(Value) == 8),
-                  "botrys: .only must hold 32-bit or 64-bit integers.");
-  }
+  template <AnyView View>
+  HeldView(const char* name, const View& view)
+      : operand_(to_operand<rank_of<View>>(name, view)),
+        owner_(std::make_shared<View>(view)),
+        on_host_(can_access<Kokkos::HostSpace, typename View::memory_space>),
+        on_device_(can_access<Kokkos::DefaultExecutionSpace, typename View::memory_space>) {}
 
-  const detail::Selection& selection() const { return selection_; }
+  const Operand& operand() const { return operand_; }
 
   template <class Exec>
   bool accessible_from() const {
-    return detail::is_gpu<Exec> ? on_device_ : on_host_;
+    return is_gpu<Exec> ? on_device_ : on_host_;
   }
 
  private:
-  detail::Selection selection_;
+  Operand operand_;
   std::shared_ptr<const void> owner_;
   bool on_host_ = true;
   bool on_device_ = true;
 };
 
+}  // namespace detail
+
+// NOLINTBEGIN(google-explicit-constructor): options are set as in `.only = view`
+
+/// Some members of a batch, made from a View of their indices. The default is all of them.
+/// With two batch axes, member (i, j) has the index i * extent(1) + j.
+struct Subset : detail::HeldView {
+  Subset() = default;
+
+  template <detail::AnyView View>
+  Subset(const View& indices) : HeldView(".only", indices) {
+    using Value = typename View::value_type;
+    static_assert(detail::rank_of<View> == 1, "botrys: .only must be a View of rank 1.");
+    static_assert(std::is_integral_v<Value> && (sizeof(Value) == 4 || sizeof(Value) == 8),
+                  "botrys: .only must hold 32-bit or 64-bit integers.");
+  }
+};
+
+/// Makes a call work on the Newton matrix I - gamma * A, which is formed as A is loaded. It is made
+/// from a View with the call's batch axes and A's scalar type.
+struct Gamma : detail::HeldView {
+  Gamma() = default;
+
+  template <detail::AnyView View>
+  Gamma(const View& values) : HeldView(".gamma", values), scalar(detail::common_scalar<View>()) {}
+
+  detail::Scalar scalar{};
+};
+
+// NOLINTEND(google-explicit-constructor)
+
+/// What every call takes. The other options structs end with the same members.
+struct Options {
+  Subset only{};
+  Path path = Path::automatic;
+  Plan* dry_run = nullptr;
+};
+
+namespace detail {
+
+/// Each operation has a struct of its operands, and for it a dispatch(exec, arguments, options) in
+/// the compiled library.
+template <class Exec, class Arguments, class SomeOptions>
+void run(const Exec& exec, const Arguments& arguments, const SomeOptions& options) {
+  dispatch(exec, arguments, Options{options.only, options.path, options.dry_run});
+}
+
+}  // namespace detail
 }  // namespace botrys

@@ -32,6 +32,8 @@ struct Lanes {
   static BOTRYS_INLINE R from_bits(Bits x) { return copy_bytes<R>(x); }
   static BOTRYS_INLINE R abs(R x) { return std::fabs(x); }
 
+  static BOTRYS_INLINE R sqrt(R x) { return std::sqrt(x); }
+
   static BOTRYS_INLINE R fma(R a, R b, R c) {
 #if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__CUDA_ARCH__)
     return std::fma(a, b, c);

@@ -60,6 +60,15 @@ BOTRYS_INLINE RealOf<T> real_part(T x) {
 }
 
 template <class T>
+BOTRYS_INLINE bool is_real([[maybe_unused]] T x) {
+  if constexpr (is_complex<T>) {
+    return x.im == 0;
+  } else {
+    return true;
+  }
+}
+
+template <class T>
 BOTRYS_INLINE T from_real(RealOf<T> x) {
   if constexpr (is_complex<T>) {
     return {x, RealOf<T>{}};

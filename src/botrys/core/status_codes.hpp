@@ -9,6 +9,7 @@ inline constexpr int success = 0;
 inline constexpr int not_finite = -1;  ///< An input holds a NaN or an infinity.
 inline constexpr int overflow = -2;    ///< The result, or a step towards it, is out of range.
 inline constexpr int inaccurate = -3;  ///< Rounding errors could reach the leading digits.
+inline constexpr int bad_pivots = -4;  ///< A pivot index that the caller gave is out of range.
 
 }  // namespace botrys::status
 

@@ -13,8 +13,32 @@ struct NoInfo {};
 template <class View, class T>
 inline constexpr bool holds = std::is_same_v<typename View::non_const_value_type, T>;
 
+/// The batch axes of a call, from its first matrix. The others must have the same rank.
+template <class A, class... Others>
+constexpr int batch_axes() {
+  static_assert(rank_of<A> >= 2, "botrys: a matrix must be (batch, row, column).");
+  static_assert(((rank_of<Others> == rank_of<A>)&&...),
+                "botrys: all matrices of a call must have the same number of batch axes.");
+  return rank_of<A> - 2;
+}
+
+/// For B and X, which may be vectors.
+template <int BatchAxes, class B, class X>
+constexpr void check_sides() {
+  static_assert(
+      rank_of<B> == BatchAxes + 1 || rank_of<B> == BatchAxes + 2,
+      "botrys: B must be (batch, row) or (batch, row, rhs), with as many batch axes as A.");
+  static_assert(rank_of<X> == rank_of<B>, "botrys: the result must have the rank of B.");
+}
+
 template <class View>
-inline constexpr int batch_axes_of = rank_of<View> - 2;
+concept IntView = AnyView<View> && std::is_integral_v<typename View::value_type>;
+template <class View>
+concept MatrixView = AnyView<View> && !IntView<View>;
+
+/// What a call's `info` can be.
+template <class Info>
+concept InfoArgument = IntView<Info> || std::is_same_v<Info, NoInfo>;
 
 /// The scalar type that all of the Views hold.
 template <class First, class... Others>
@@ -29,13 +53,8 @@ constexpr Scalar common_scalar() {
   return holds<First, Kokkos::complex<float>> ? Scalar::complex64 : Scalar::complex128;
 }
 
-template <class Exec, int BatchAxes, class View>
-Operand input(const char* name, const View& view) {
-  static_assert(is_supported<Exec>,
-                "botrys: the first argument must be a Serial, OpenMP, Threads, Cuda or HIP "
-                "execution space instance.");
-  static_assert(can_access<Exec, typename View::memory_space>,
-                "botrys: every View must be in memory that the execution space can access.");
+template <int BatchAxes, class View>
+Operand to_operand(const char* name, const View& view) {
   static_assert(BatchAxes >= 0 && BatchAxes <= 2, "botrys: there can be at most two batch axes.");
   using Value = typename View::non_const_value_type;
   Operand operand{name, const_cast<Value*>(view.data()), sizeof(Value), BatchAxes,
@@ -48,6 +67,16 @@ Operand input(const char* name, const View& view) {
     }
   }
   return operand;
+}
+
+template <class Exec, int BatchAxes, class View>
+Operand input(const char* name, const View& view) {
+  static_assert(is_supported<Exec>,
+                "botrys: the first argument must be a Serial, OpenMP, Threads, Cuda or HIP "
+                "execution space instance.");
+  static_assert(can_access<Exec, typename View::memory_space>,
+                "botrys: every View must be in memory that the execution space can access.");
+  return to_operand<BatchAxes>(name, view);
 }
 
 template <class Exec, int BatchAxes, class View>
@@ -66,6 +95,23 @@ Operand statuses([[maybe_unused]] const Info& info) {
     static_assert(rank_of<Info> == BatchAxes, "botrys: info must have A's batch axes and no more.");
     return output<Exec, BatchAxes>("info", info);
   }
+}
+
+/// An output with one value for each member; `Real` says that it is real whatever A is.
+template <class Exec, class A, bool Real, class View>
+Operand values(const char* name, const View& view) {
+  static_assert(rank_of<View> == batch_axes<A>(),
+                "botrys: this output must have A's batch axes and no more.");
+  if constexpr (Real) {
+    using T = typename A::non_const_value_type;
+    static_assert(
+        holds<View, std::conditional_t<holds<A, float> || std::is_same_v<T, Kokkos::complex<float>>,
+                                       float, double>>,
+        "botrys: this output must hold reals of A's precision.");
+  } else {
+    common_scalar<A, View>();
+  }
+  return output<Exec, batch_axes<A>()>(name, view);
 }
 
 }  // namespace botrys::detail

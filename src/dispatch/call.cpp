@@ -1,4 +1,4 @@
-#include "dispatch/paths.hpp"
+#include "dispatch/call.hpp"
 
 #include <stdexcept>
 

@@ -1,0 +1,32 @@
+// Cholesky factorisation for a team (see solo.hpp).
+#pragma once
+
+#include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/core/status_codes.hpp>
+
+namespace botrys::detail {
+
+/// Overwrites the lower triangle of a with L, or with NaN, and returns the status. The root of any
+/// positive number has a normal reciprocal, so no scale needs special care.
+template <class Team, class T>
+BOTRYS_INLINE int cholesky(const Team& team, Matrix<T> a, Index n) {
+  constexpr Shape lower = lower_triangle;
+  team.each(n, [&](Index k) { a(k, k) = from_real<T>(real_part(a(k, k))); });
+  int verdict = all_finite(team, a, n, n, lower) ? status::success : status::not_finite;
+  for (Index k = 0; k < n && verdict == status::success; ++k) {
+    const RealOf<T> root = std::sqrt(real_part(a(k, k)));
+    if (!(root > 0)) verdict = static_cast<int>(k + 1);
+    const Index rest = n - k - 1;
+    const Matrix<T> corner{&a(k, k), a.row_stride, a.column_stride};
+    team.each(rest, [&](Index i) { corner(i + 1, 0) = scaled(1 / root, corner(i + 1, 0)); });
+    team.each(rest + 1, rest + 1, [&](Index i, Index j) {
+      if (i == 0 && j == 0) corner(0, 0) = from_real<T>(root);
+      if (j > 0 && j <= i)
+        corner(i, j) = subtract_product(corner(i, j), corner(i, 0), conjugate(corner(j, 0)));
+    });
+  }
+  if (verdict != status::success) fill_with_nan(team, a, n, n, lower);
+  return verdict;
+}
+
+}  // namespace botrys::detail

@@ -1,0 +1,50 @@
+// Small things that a team (see solo.hpp) does to a matrix in memory.
+#pragma once
+
+#include <botrys/core/problems.hpp>
+
+namespace botrys::detail {
+
+template <class Team, class T>
+BOTRYS_INLINE bool all_finite(const Team& team, Matrix<T> a, Index rows, Index columns,
+                              Shape shape = {}) {
+  return team.max(rows, columns,
+                  [&](Index i, Index j) { return shape.has(i, j) && !is_finite(a(i, j)); }) == 0;
+}
+
+template <class Team, class T>
+BOTRYS_INLINE void fill_with_nan(const Team& team, Matrix<T> a, Index rows, Index columns,
+                                 Shape shape = {}) {
+  team.each(rows, columns, [&](Index i, Index j) {
+    if (shape.has(i, j)) a(i, j) = not_a_number<T>();
+  });
+}
+
+/// The first i in [0, count) for which test(i) holds, or else count.
+template <class Team, class Test>
+BOTRYS_INLINE Index first_where(const Team& team, Index count, Test test) {
+  return count - team.max(count, [&](Index i) { return test(i) ? count - i : 0; });
+}
+
+/// Has one thread of the team call f.
+template <class Team, class F>
+BOTRYS_INLINE void once(const Team& team, F f) {
+  team.each(1, [&](Index) { f(); });
+}
+
+/// Calls f(member) for each member that a job serves.
+template <class F>
+BOTRYS_INLINE void for_each_member(const Batch& batch, Index job, F f) {
+  for (Index turn = 0; turn < batch.turns(); ++turn) {
+    if (const Member member = batch.member(job, turn)) f(member);
+  }
+}
+
+template <class T>
+BOTRYS_INLINE void exchange_values(T& x, T& y) {
+  const T old = x;
+  x = y;
+  y = old;
+}
+
+}  // namespace botrys::detail

@@ -1,0 +1,88 @@
+// Orthogonal factorisation and least squares, by Householder reflections.
+#pragma once
+
+#include <botrys/core/options.hpp>
+#include <optional>
+
+namespace botrys {
+
+/// Where `least_squares` puts each member's rank: a View of int with the call's batch axes.
+struct Ranks : detail::HeldView {
+  Ranks() = default;
+
+  template <detail::AnyView View>
+  Ranks(const View& ranks) : HeldView(".rank", ranks) {  // NOLINT(google-explicit-constructor)
+    static_assert(std::is_same_v<typename View::value_type, int>,
+                  "botrys: .rank must hold int, and not const.");
+  }
+};
+
+struct LeastSquaresOptions {
+  /// Directions in which A is smaller than this, relative to its largest column, count as zero.
+  /// The default is max(rows, columns) * epsilon.
+  std::optional<double> tolerance{};
+  Ranks rank{};
+  Subset only{};
+  Path path = Path::automatic;
+  Plan* dry_run = nullptr;
+};
+
+namespace detail {
+
+struct QrArguments {
+  Scalar scalar;
+  Operand a, q, r;
+};
+
+struct LeastSquaresArguments {
+  Scalar scalar;
+  Operand a, b, x, info;
+  const LeastSquaresOptions* options;
+};
+
+template <class Exec>
+void dispatch(const Exec& exec, QrArguments arguments, const Options& options);
+template <class Exec>
+void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& options);
+
+}  // namespace detail
+
+/// A = Q R, with orthonormal columns in Q, and zeros below the real diagonal of R.
+///
+/// For an m x n matrix, Q is m x k and R is k x n, where k is min(m, n) or, for the complete
+/// factorisation, m. If A is not finite, both are NaN.
+template <class Exec, detail::AnyView A, detail::AnyView Q, detail::AnyView R>
+void qr(const Exec& exec, const A& a, const Q& q, const R& r, const Options& options = {}) {
+  using namespace detail;
+  constexpr int axes = batch_axes<A, Q, R>();
+  run(exec,
+      QrArguments{common_scalar<A, Q, R>(), input<Exec, axes>("A", a), output<Exec, axes>("Q", q),
+                  output<Exec, axes>("R", r)},
+      options);
+}
+
+/// Finds the X of least norm among those that minimise |A X - B|, for A of any shape and rank.
+///
+/// X may be exactly B if A is square. `info` gets 0, `status::not_finite` or `status::overflow`.
+/// A member that fails has NaN in all of its X, and the rank 0.
+template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
+          detail::InfoArgument Info>
+void least_squares(const Exec& exec, const A& a, const B& b, const X& x, const Info& info,
+                   const LeastSquaresOptions& options = {}) {
+  using namespace detail;
+  constexpr int axes = batch_axes<A>();
+  check_sides<axes, B, X>();
+  run(exec,
+      LeastSquaresArguments{common_scalar<A, B, X>(), input<Exec, axes>("A", a),
+                            input<Exec, axes>("B", b), output<Exec, axes>("X", x),
+                            statuses<Exec, axes>(info), &options},
+      options);
+}
+
+template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X>
+void least_squares(const Exec& exec, const A& a, const B& b, const X& x,
+                   const LeastSquaresOptions& options = {}) {
+  botrys::least_squares(exec, a, b, x, detail::NoInfo{}, options);
+}
+
+}  // namespace botrys

@@ -1,0 +1,58 @@
+// The square matrices of a pack, in lanes and by columns, as the factorisations want them.
+#pragma once
+
+#include "cpu/lanes_loader.hpp"
+#include "tuning.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class LanesMatrices {
+ public:
+  /// `columns` more than the matrix's own will be worked on with it.
+  LanesMatrices(Arena& arena, const Coefficients<T>& source, int n, int columns, Shape shape = {})
+      : source_(source),
+        n_(n),
+        pitch_(n <= tuning::cpu_fixed_solve<T> || n % 8 != 0 ? n
+                                                             : n + 1),  // to spread over cache sets
+        pack_size_(cpu::pack_size<T>(sizeof(T) * n * (n + columns), source.stored.interleaved())),
+        entries_(arena.take<Wide<T>>(groups() * n * pitch_)),
+        gammas_(arena.take<Wide<T>>(groups())),
+        loader_(arena, source.stored, n, n, layout(), shape),
+        gamma_loader_(arena, source.gamma, 1, 1, {1, 1, 1}) {}
+
+  int pitch() const { return pitch_; }
+  int pack_size() const { return pack_size_; }
+  int groups() const { return pack_size_ / width<T>; }
+  LanesLayout layout() const { return {1, pitch_, n_ * pitch_}; }
+  Wide<T>* group(int g) const { return entries_ + g * n_ * pitch_; }
+
+  void prefetch(Prefetcher& prefetcher, Member first) const {
+    loader_.prefetch(prefetcher, source_.stored[first].data, pack_size_);
+  }
+
+  void load(const Pack& pack) const {
+    loader_.load(source_.stored, pack, entries_);
+    if (source_.as_stored()) return;
+    if (source_.gamma.data != nullptr) gamma_loader_.load(source_.gamma, pack, gammas_);
+    const Coefficients<T> source = source_;  // a copy that no store can change
+    for (int g = 0; g < pack.groups<T>(); ++g) {
+      const Wide<T> gamma = source.gamma.data != nullptr ? gammas_[g] : Wide<T>{};
+      for (int j = 0; j < n_; ++j) {
+        Wide<T>* column = group(g) + j * pitch_;
+        const Wide<T> diagonal = source.transform(column[j], gamma, true);
+        for (int i = 0; i < n_; ++i) column[i] = source.transform(column[i], gamma, false);
+        column[j] = diagonal;
+      }
+    }
+  }
+
+ private:
+  Coefficients<T> source_;
+  int n_, pitch_, pack_size_;
+  Wide<T>* entries_;
+  Wide<T>* gammas_;
+  LanesLoader<T> loader_, gamma_loader_;
+};
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,112 @@
+// What the blocked kernels in lanes are made of: a panel of a few columns, applied to other columns
+// with their rows of U in registers. Matrices are stored by columns, `pitch` apart.
+//
+// With Direction = -1, both indices of the panel and the rows of the columns count backwards from
+// the last, which turns an upper triangle into a lower one.
+#pragma once
+
+#include "cpu/simd.hpp"
+
+#include <botrys/core/descriptor.hpp>
+
+namespace botrys::detail::cpu {
+
+template <int N>
+using Constant = std::integral_constant<int, N>;
+
+inline constexpr int panel_width = 4;
+
+/// Calls f(width, first) for pieces of [first, end) that are Width wide, and then 1 wide.
+template <int Width, class F>
+BOTRYS_INLINE void in_pieces(int first, int end, F f) {
+  BOTRYS_ROLLED for (; first + Width <= end; first += Width) f(Constant<Width>{}, first);
+  BOTRYS_ROLLED for (; first < end; ++first) f(Constant<1>{}, first);
+}
+
+/// How many columns are updated at once: their part of U takes half of the registers.
+template <class W>
+inline constexpr int update_width = vector_registers / (2 * panel_width * parts<W>);
+
+/// Subtracts panel * u from the rows [first, n) of J columns.
+template <int Direction = 1, int J, int K, class W>
+BOTRYS_INLINE void subtract_panel(const W* panel, const W (&u)[J][K], W* c, Index pitch,
+                                  Index first, Index n) {
+  BOTRYS_ROLLED for (Index i = first; i < n; ++i) {
+    W l[K];
+    BOTRYS_UNROLL for (int t = 0; t < K; ++t) l[t] = panel[Direction * (t * pitch + i)];
+    BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
+      W entry = c[j * pitch + Direction * i];
+      BOTRYS_UNROLL for (int t = 0; t < K; ++t) entry = subtract_product(entry, l[t], u[j][t]);
+      c[j * pitch + Direction * i] = entry;
+    }
+  }
+}
+
+/// Applies the K columns at `panel`, whose diagonal starts in row k, to J columns. A diagonal that
+/// is not a unit one holds reciprocals.
+template <int K, int J, int Direction = 1, class W>
+BOTRYS_INLINE void apply_panel(const W* panel, bool unit, W* c, Index pitch, int n, int k) {
+  W u[J][K];
+  BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
+    BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
+      W& entry = c[j * pitch + Direction * (k + t)];
+      u[j][t] = entry;
+      BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
+        u[j][t] = subtract_product(u[j][t], panel[Direction * (q * pitch + k + t)], u[j][q]);
+      }
+      if (!unit) u[j][t] = u[j][t] * panel[Direction * (t * pitch + k + t)];
+      entry = u[j][t];
+    }
+  }
+  subtract_panel<Direction>(panel, u, c, pitch, k + K, n);
+}
+
+/// Overwrites the columns of b with the solutions by the lower triangle of a, or by the upper one.
+template <int Direction, class W>
+void sweep(const W* a, bool unit, int n, Index pitch, W* b, int columns) {
+  if (Direction < 0) {
+    a += (n - 1) * (pitch + 1);
+    b += n - 1;
+  }
+  in_pieces<update_width<W>>(0, columns, [&](auto wide, int j) BOTRYS_LAMBDA {
+    in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_LAMBDA {
+      apply_panel<panel, decltype(wide)::value, Direction>(a + Direction * k * pitch, unit,
+                                                           b + j * pitch, pitch, n, k);
+    });
+  });
+}
+
+/// In the columns [column, end), exchanges row k with each lane's pivot row. It visits only rows
+/// that some lane names; a row named twice is written twice, with the same values.
+template <class W, class Rows>
+[[gnu::noinline]] void exchange_rows(W* column, const W* end, Index pitch, int k,
+                                     const Rows& pivot_row) {
+  using V = RealOf<W>;
+  constexpr int w = lanes_of<V>;
+  if (!any(pivot_row != k)) return;
+  Index rows[w];
+  Rows chosen[w];
+  BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+    rows[l] = pivot_row[l] * parts<W>;
+    chosen[l] = pivot_row == pivot_row[l];
+  }
+  // As bit operations, since the masks outnumber the mask registers.
+  const auto blend = [](Rows mask, V yes, V no) BOTRYS_LAMBDA {
+    return Lanes<V>::from_bits((Lanes<V>::to_bits(yes) & mask) | (Lanes<V>::to_bits(no) & ~mask));
+  };
+  BOTRYS_ROLLED for (; column < end; column += pitch) {
+    BOTRYS_ROLLED for (int part = 0; part < parts<W>; ++part) {
+      V* reals = reinterpret_cast<V*>(column) + part;
+      const V top = reals[k * parts<W>];
+      V u = top, old[w];
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+        old[l] = reals[rows[l]];
+        u = blend(chosen[l], old[l], u);
+      }
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) reals[rows[l]] = blend(chosen[l], top, old[l]);
+      reals[k * parts<W>] = u;
+    }
+  }
+}
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,131 @@
+// The steps that every call takes once its shapes are checked: take the operands, choose a path,
+// lay out the batch, and run.
+#pragma once
+
+#include <array>
+#include <botrys/core/options.hpp>
+#include <string>
+
+#include "dispatch/batches.hpp"
+#include "dispatch/checks.hpp"
+#include "dispatch/launch.hpp"
+#include "dispatch/subsets.hpp"
+#include "dispatch/workspace.hpp"
+
+namespace botrys::detail {
+
+/// Throws std::runtime_error if this CPU cannot run the CPU path.
+void require_cpu_instructions();
+
+/// Held while a call launches its kernels: its turn, and its region for Kokkos Tools.
+class CallScope {
+ public:
+  CallScope(const char* call, Path path);
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope();
+
+ private:
+  std::unique_lock<std::mutex> turn_ = take_turn();
+};
+
+template <class Exec>
+class Call : public Checks {
+ public:
+  /// `name` must be a string literal.
+  Call(const Exec& exec, const char* name, const Options& options)
+      : Checks(name), exec_(exec), options_(options) {
+    held(options.only);
+  }
+
+  /// The operand of a View in an options struct.
+  Operand held(const HeldView& view) const {
+    if (!view.accessible_from<Exec>()) {
+      fail(std::string(view.operand().name) + " is in memory that " + Exec::name() +
+           " cannot access");
+    }
+    return view.operand();
+  }
+
+  Operand held(const Gamma* gamma, Scalar scalar) const {
+    if (gamma == nullptr) return {};
+    if (gamma->operand() && gamma->scalar != scalar) fail(".gamma must hold the scalar type of A");
+    return held(*gamma);
+  }
+
+  /// Checks the batch axes and the memory of all operands. The first output gives the batch.
+  void take(std::initializer_list<Operand*> inputs, std::initializer_list<Output> outputs) {
+    const Operand& result = *outputs.begin()->operand;
+    for (const Output& output : outputs) {
+      whole(*output.operand, result);
+      operands_[count_++] = output.operand;
+    }
+    for (Operand* input : inputs) {
+      shared_or_whole(*input, result);
+      operands_[count_++] = input;
+    }
+    in_place_ = apart(inputs, outputs, options_.only.operand());
+  }
+
+  /// The tuned path serves matrices whose extents are from 1 to the limit.
+  void choose_path(std::initializer_list<Index> extents, tuning::Limits limits) {
+    const Path tuned = is_gpu<Exec> ? Path::gpu : Path::cpu;
+    const bool served =
+        std::min(extents) >= 1 && std::max(extents) <= (is_gpu<Exec> ? limits.gpu : limits.cpu);
+    path_ = options_.path != Path::automatic ? options_.path : served ? tuned : Path::team;
+    if (path_ != Path::team && (path_ != tuned || !served)) {
+      fail(std::string("the ") + botrys::name(path_) + " path does not serve matrices of size " +
+           std::to_string(std::max(extents)) + " on " + Exec::name());
+    }
+    if (path_ == Path::cpu) require_cpu_instructions();
+  }
+
+  Path path() const { return path_; }
+
+  /// Rewrites the batch strides of the operands that were taken; see arrange_batch. A job is worth
+  /// repeating for `least_turns` members.
+  const Batch& arrange(std::initializer_list<const Operand*> matrix, Index least_turns) {
+    batch_ = arrange_batch({operands_.data(), count_}, {matrix.begin(), matrix.size()},
+                           options_.only.operand());
+    divide_spans(batch_, wanted_jobs(exec_, path_), least_turns);
+    return batch_;
+  }
+
+  /// make_launch(T{}) returns a Launch, or anything else with its workspace_bytes() and run().
+  template <class MakeLaunch>
+  void run(Scalar scalar, MakeLaunch make_launch) const {
+    switch (scalar) {
+      case Scalar::real32:
+        return run(make_launch(float{}));
+      case Scalar::real64:
+        return run(make_launch(double{}));
+      case Scalar::complex64:
+        return run(make_launch(ComplexFloat{}));
+      case Scalar::complex128:
+        return run(make_launch(ComplexDouble{}));
+    }
+  }
+
+ private:
+  template <class SomeLaunch>
+  void run(const SomeLaunch& launch) const {
+    const std::size_t bytes = launch.workspace_bytes();
+    if (options_.dry_run != nullptr) {
+      *options_.dry_run = {path_, std::max(bytes, subset_workspace(batch_, in_place_))};
+      return;
+    }
+    const CallScope scope(name(), path_);
+    check_subset(exec_, name(), batch_, in_place_);
+    launch.run(name(), lease_workspace(exec_, bytes).data);
+  }
+
+  const Exec& exec_;
+  const Options& options_;
+  std::array<Operand*, 8> operands_{};
+  std::size_t count_ = 0;
+  bool in_place_ = false;
+  Path path_ = Path::automatic;
+  Batch batch_;
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,92 @@
+// cholesky_factor on a GPU, in the registers of a Group (see groups.hpp). Each finished column goes
+// to the tile, from where all lanes read it.
+#include <botrys/algorithms/solo.hpp>
+#include <botrys/algorithms/team_cholesky.hpp>
+
+#include "gpu/gpu.hpp"
+#include "gpu/groups.hpp"
+
+namespace botrys::detail::gpu {
+namespace {
+
+using T = BOTRYS_SCALAR;
+using Real = RealOf<T>;
+
+template <tuning::GpuSolveClass Class>
+struct CholeskyKernel : Group<T, Class> {
+  using Own = Group<T, Class>;
+  static constexpr int N = Own::N, G = Own::G;
+
+  static BOTRYS_DEVICE void run(const CholeskyProblem<T>& problem, Block block) {
+    const Own group(block, problem.n);
+    group.stage.start_load(problem.a.read_only(), problem.batch, problem.n, problem.n,
+                           lower_triangle);
+    finish_copies();
+    const bool succeeded = factor(group);
+    const Member member = problem.batch.member(group.job, 0);
+    if (group.has_job && member && group.lane == 0) {
+      report(problem.info, member, succeeded ? status::success : verdict(group, problem.a[member]));
+    }
+    __syncthreads();
+    group.stage.store(problem.a, problem.batch, 0, problem.n, problem.n, lower_triangle);
+  }
+
+  /// Any entry that is not finite reaches the diagonal.
+  static BOTRYS_DEVICE bool factor(const Own& group) {
+    T a[Own::rows][N];
+    group.each_row([&](int r, int row) BOTRYS_LAMBDA {
+      BOTRYS_UNROLL for (int j = 0; j < N; ++j) {
+        if (j < (r + 1) * G) a[r][j] = group(Own::clamped(r, row), j);
+      }
+    });
+    sync_warp();
+    bool succeeded = true;
+    BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
+      if (k >= group.n) break;
+      const Real pivot = shuffle<G>(real_part(a[k / G][k]), k % G);
+      succeeded &= pivot >= OrdinaryPivot<Real>::smallest && pivot <= OrdinaryPivot<Real>::largest;
+      const Real inverse = inverse_root_ordinary(pivot);
+      group.each_row([&](int r, int row) BOTRYS_LAMBDA {
+        if (r < k / G) return;
+        a[r][k] = scaled(inverse, a[r][k]);
+        if (row >= k && row < N)
+          group(row, k) = row == k ? from_real<T>(root_from_inverse(pivot, inverse)) : a[r][k];
+      });
+      sync_warp();
+      BOTRYS_UNROLL for (int j = k + 1; j < N; ++j) {
+        const T u = conjugate(group(j, k));
+        group.each_row([&](int r, int) BOTRYS_LAMBDA {
+          if (r >= j / G) a[r][j] = subtract_product(a[r][j], a[r][k], u);
+        });
+      }
+    }
+    return succeeded;
+  }
+
+  /// One Newton step on x / sqrt(x), which rounds it correctly.
+  static BOTRYS_DEVICE Real root_from_inverse(Real x, Real inverse) {
+    const Real root = x * inverse;
+    return add_product(root, subtract_product(x, root, root), inverse / 2);
+  }
+
+  /// One lane does it all again.
+  static BOTRYS_DEVICE int verdict(const Own& group, Matrix<T> source) {
+    const Matrix<T> tile = group.scratch().from_column(0);
+    Solo{}.each(group.n, group.n, [&](Index i, Index j) {
+      if (j <= i) tile(i, j) = source(i, j);
+    });
+    return cholesky(Solo{}, tile, group.n);
+  }
+};
+
+template <int Size>
+using KernelFor = CholeskyKernel<tuning::gpu_solve_class<T>(Size, tuning::GpuWork::cholesky)>;
+
+}  // namespace
+
+template <>
+void run(const GpuSpace& exec, const std::string& label, const CholeskyProblem<T>& problem) {
+  launch_by_size<KernelFor>(exec, label, problem, problem.n);
+}
+
+}  // namespace botrys::detail::gpu

@@ -1,0 +1,78 @@
+// The frame of the kernels that factor and solve. A group of G lanes shares one job, and has a tile
+// of shared memory for its matrix, with a spare column N. Lane l has rows l, l + G, and so on.
+// Rows and columns from n on hold anything, and must reach no result.
+#pragma once
+
+#include <botrys/algorithms/team_lu.hpp>
+
+#include "gpu/launch.hpp"
+#include "gpu/stage.hpp"
+
+namespace botrys::detail::gpu {
+
+template <class T, tuning::GpuSolveClass Class>
+struct Group {
+  using Scalar = T;
+  static constexpr int least = Class.least, N = Class.size, G = Class.lanes;
+  static constexpr int rows = (N + G - 1) / G, pitch = (N + 1) | 1;
+  static constexpr int threads = Class.threads, slots = threads / G, blocks = Class.blocks;
+  using BlockStage = Stage<T, least, N, pitch, (N * pitch) | 1, slots, threads>;
+
+  BlockStage stage;
+  int n, lane;
+  bool
+      has_job;  ///< A group without one keeps its warp whole, and works on whatever its tile holds.
+  Index job;
+  T* tile;
+  int* indices;  ///< N of them
+
+  BOTRYS_DEVICE Group(Block block, int size)
+      : n(size), lane(static_cast<unsigned>(block.thread) % G) {
+    __shared__ T tiles[slots * ((N * pitch) | 1)];
+    __shared__ int all_indices[slots][N | 1];
+    const int slot = static_cast<unsigned>(block.thread) / G;
+    stage = {tiles, block.thread, block.first_job, block.jobs};
+    has_job = slot < block.jobs;
+    job = block.first_job + (has_job ? slot : 0);
+    tile = stage.tile(slot);
+    indices = all_indices[slot];
+  }
+
+  BOTRYS_DEVICE T& operator()(int i, int j) const { return tile[i * pitch + j]; }
+  BOTRYS_DEVICE bool within(int index) const { return index < least || index < n; }
+  BOTRYS_DEVICE LuScratch<T> scratch() const { return {tile, indices, pitch}; }
+
+  /// Calls f(r, row) for this lane's r-th row, which may be beyond the last.
+  template <class F>
+  BOTRYS_DEVICE void each_row(F f) const {
+    BOTRYS_UNROLL for (int r = 0; r < rows; ++r) f(r, lane + r * G);
+  }
+
+  /// A row that is inside the tile.
+  static BOTRYS_DEVICE int clamped(int r, int row) {
+    return (r + 1) * G <= N ? row : smaller(row, N - 1);
+  }
+
+  BOTRYS_DEVICE bool any_lane(bool value) const { return GroupMax<G>{value}.finish() != 0; }
+
+  /// Starts to copy a column to the spare one; finish_copies() ends that.
+  BOTRYS_DEVICE void start_load_column(Matrix<const T> b) const {
+    each_row([&](int, int row) BOTRYS_LAMBDA {
+      if (row < n) start_copy(&(*this)(row, N), &b(row, 0));
+    });
+  }
+
+  /// Turns the stored entries in this lane's rows of the tile into the job's matrix.
+  BOTRYS_DEVICE void transform(const Coefficients<T>& a, const Batch& batch) const {
+    if (a.as_stored()) return;
+    const T gamma = a.gamma_of(batch.source(job));
+    BOTRYS_ROLLED for (int i = lane; i < n; i += G) {
+      BOTRYS_UNROLL_BY_4 for (int j = 0; j < n; ++j) {
+        (*this)(i, j) = a.transform((*this)(i, j), gamma, i == j);
+      }
+    }
+    sync_warp();
+  }
+};
+
+}  // namespace botrys::detail::gpu

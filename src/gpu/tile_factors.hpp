@@ -1,0 +1,111 @@
+// Solving by two triangles that lie in the tile of a Group (see groups.hpp). The spare column holds
+// the reciprocals of the diagonal, and the group's indices the order of the rows.
+#pragma once
+
+#include <botrys/algorithms/team_solve.hpp>
+
+#include "gpu/groups.hpp"
+
+namespace botrys::detail::gpu {
+
+template <class SomeGroup>
+struct TileFactors {
+  using T = typename SomeGroup::Scalar;
+  using Real = RealOf<T>;
+  static constexpr int N = SomeGroup::N, G = SomeGroup::G;
+
+  const SomeGroup& group;
+  Factors factors;
+
+  /// Readies factors that the caller gave. Returns whether they are all that they should be.
+  BOTRYS_DEVICE bool take_given(Matrix<const int> pivots) const {
+    bool odd = false;
+    group.each_row([&](int, int k) BOTRYS_LAMBDA {
+      if (k >= group.n) return;
+      const int pivot = pivots.data == nullptr ? k + 1 : pivots(k, 0);
+      const bool valid = pivot >= 1 && pivot <= group.n;
+      group.indices[k] = valid ? pivot - 1 : k;
+      const T entry = factors.mirrored ? from_real<T>(real_part(group(k, k))) : group(k, k);
+      const bool ordinary = size(entry) >= OrdinaryPivot<Real>::smallest &&
+                            size(entry) <= OrdinaryPivot<Real>::largest;
+      odd |= !valid || (factors.has_diagonal() && !ordinary);
+      group(k, N) = reciprocal(entry, [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+      for (int i = 0; i < k && factors.mirrored; ++i) group(i, k) = conjugate(group(k, i));
+    });
+    sync_warp();
+    if (pivots.data != nullptr) order_rows();
+    return !group.any_lane(odd);
+  }
+
+  /// The row of B that position i takes, and the row of X that it gives.
+  BOTRYS_DEVICE int source_row(int i) const { return factors.pivots_last ? i : group.indices[i]; }
+  BOTRYS_DEVICE int target_row(int i) const { return factors.pivots_last ? group.indices[i] : i; }
+
+  /// One lane solves a whole column. Returns whether it is finite.
+  BOTRYS_DEVICE bool solve_alone(T (&x)[N]) const {
+    T last{};
+    const auto sweep = [&](Sweep kind, bool forward) BOTRYS_LAMBDA {
+      if (kind == Sweep::absent) return;
+      BOTRYS_UNROLL for (int step = 0; step < N; ++step) {
+        const int k = forward ? step : N - 1 - step;
+        if (!group.within(k)) continue;
+        last = x[k] = kind == Sweep::unit ? x[k] : x[k] * group(k, N);
+        BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
+          if (forward ? i > k : i < k) x[i] = subtract_product(x[i], group(i, k), last);
+        }
+      }
+    };
+    sweep(factors.lower, true);
+    sweep(factors.upper, false);
+    return is_finite(last);  // it depends on all others
+  }
+
+  /// The group solves one column, with x[r] in each lane's r-th row, and rounds as one lane would.
+  BOTRYS_DEVICE bool solve_together(T (&x)[SomeGroup::rows]) const {
+    T last{};
+    const auto sweep = [&](Sweep kind, bool forward) BOTRYS_LAMBDA {
+      if (kind == Sweep::absent) return;
+      T inverses[SomeGroup::rows];
+      group.each_row([&](int r, int row)
+                         BOTRYS_LAMBDA { inverses[r] = group(SomeGroup::clamped(r, row), N); });
+      const auto finished = [&](int r) BOTRYS_LAMBDA {
+        return kind == Sweep::unit ? x[r] : x[r] * inverses[r];
+      };
+      BOTRYS_UNROLL for (int step = 0; step < N; ++step) {
+        const int k = forward ? step : N - 1 - step;
+        if (!group.within(k)) continue;
+        last = shuffle<G>(finished(k / G), k % G);
+        group.each_row([&](int r, int row) BOTRYS_LAMBDA {
+          if (forward ? r < k / G : r > k / G) return;
+          if (forward ? row > k : row < k)
+            x[r] = subtract_product(x[r], group(SomeGroup::clamped(r, row), k), last);
+        });
+      }
+      group.each_row([&](int r, int) BOTRYS_LAMBDA { x[r] = finished(r); });
+    };
+    sweep(factors.lower, true);
+    sweep(factors.upper, false);
+    return is_finite(last);
+  }
+
+ private:
+  /// Turns exchanges into an order: each position follows them backwards to its row.
+  BOTRYS_DEVICE void order_rows() const {
+    int order[SomeGroup::rows];
+    group.each_row([&](int r, int row) BOTRYS_LAMBDA { order[r] = row; });
+    BOTRYS_UNROLL for (int k = N - 1; k >= 0; --k) {
+      if (!group.within(k)) continue;
+      const int p = group.indices[k];
+      group.each_row([&](int r, int) BOTRYS_LAMBDA {
+        order[r] = order[r] == k ? p : order[r] == p ? k : order[r];
+      });
+    }
+    sync_warp();
+    group.each_row([&](int r, int row) BOTRYS_LAMBDA {
+      if (row < group.n) group.indices[row] = order[r];
+    });
+    sync_warp();
+  }
+};
+
+}  // namespace botrys::detail::gpu

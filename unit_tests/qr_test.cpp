@@ -1,0 +1,104 @@
+// qr and least_squares.
+#include <botrys/core/status_codes.hpp>
+
+#include "driver.hpp"
+
+namespace test {
+namespace {
+
+using namespace botrys::status;
+
+TEST_EVERY_VARIANT(Qr);
+
+constexpr std::pair<int, int> shapes[] = {{1, 1}, {3, 3},   {5, 2},   {2, 5},   {9, 1},
+                                          {1, 6}, {16, 16}, {31, 12}, {13, 30}, {70, 45}};
+
+Dense adjoint(const Dense& a) { return transposed(a, true); }
+
+TEST_P(Qr, IsOrthogonalAndTriangularAtAnyScale) {
+  for (const auto& [m, n] : shapes) {
+    for (const int inner : {std::min(m, n), m}) {
+      Matrices a = random(6, m, n);
+      a[1] = std::ldexp(1.0L, variant().max_exponent() - 6) * a[1];
+      a[2] = variant().round(std::ldexp(1.0L, variant().min_exponent() + 8) * a[2]);
+      a[3] = Dense::from(m, n, [&](int i, int) { return a[0](i, 0); });
+      for (int i = 0; i < m && n > 1; ++i)
+        a[4](i, 0) *= std::ldexp(1.0L, variant().min_exponent() - 10);
+      a[4] = variant().round(a[4]);
+      a[5] = Dense(m, n);
+      const Outcome outcome = qr(variant(), a, inner, {.layout = all_layouts[(m + inner) % 5]});
+      for (int i = 0; i < 6; ++i) {
+        SCOPED_TRACE(testing::Message()
+                     << m << " x " << n << ", inner " << inner << ", member " << i);
+        const Dense &q = outcome.results[i], &r = outcome.more[i];
+        EXPECT_LE(norm(adjoint(q) * q - Dense::identity(inner)), (6 + 2 * m) * epsilon());
+        EXPECT_LE(norm(q * r - a[i]), (6 + m) * epsilon() * norm(a[i]));
+        EXPECT_TRUE(
+            r == Dense::from(inner, n, [&](int row, int column) {
+              return row > column ? 0 : row == column ? r(row, column).real() : r(row, column);
+            }));
+      }
+    }
+  }
+}
+
+TEST_P(Qr, PassesNaNOn) {
+  const Outcome outcome = qr(variant(), {{{1, NAN}, {0, 1}}, Dense::identity(2)}, 2);
+  EXPECT_TRUE(all_nan(outcome.results[0]) && all_nan(outcome.more[0]));
+  EXPECT_TRUE(outcome.results[1] * outcome.more[1] == Dense::identity(2));
+}
+
+TEST_P(Qr, LeastSquaresByHand) {
+  const Outcome wide = least_squares(variant(), {{{1, 1}}}, {{{2}}});
+  EXPECT_LE(relative_error(wide.results[0], {{1}, {1}}), 3 * epsilon());
+  const Outcome repeated =
+      least_squares(variant(), {{{1, 1}, {2, 2}, {2, 2}}, Dense(3, 2)}, {{{4}, {3}, {4}}});
+  EXPECT_LE(relative_error(repeated.results[0], {{1}, {1}}), 4 * epsilon());
+  EXPECT_TRUE(repeated.results[1] == Dense(2, 1));
+  EXPECT_TRUE(repeated.more == (Matrices{{{1}}, {{0}}}));
+  EXPECT_EQ(repeated.info, Statuses(2, success));
+}
+
+TEST_P(Qr, LeastSquaresFindsTheLeastNorm) {
+  for (const auto& [m, n] : shapes) {
+    for (const int rank : {std::min(m, n), (std::min(m, n) + 1) / 2}) {
+      SCOPED_TRACE(testing::Message() << m << " x " << n << ", rank " << rank);
+      // A = U V, from small integers, so that its rank is exact. Any X = V^H Y is of least norm.
+      const auto factor = [&](int rows, int columns) {
+        const Dense noise = random(rows, columns);
+        return Dense::from(rows, columns, [&](int i, int j) {
+          return Exact(std::round(noise(i, j).real()) + (i == j ? 16 : 0),
+                       std::round(noise(i, j).imag()));
+        });
+      };
+      const Dense u = factor(m, rank), v = factor(rank, n), a = u * v;
+      const Dense x = adjoint(v) * factor(rank, m % 2 == 0 ? 18 : 1);
+      const Outcome exact = least_squares(variant(), {a}, {a * x},
+                                          {.layout = all_layouts[(m + rank) % 5], .count = 3});
+      EXPECT_EQ(exact.more[2](0, 0), Exact(rank));
+      EXPECT_LE(relative_error(exact.results[2], x), (8 + m + n) * epsilon());
+
+      const Dense b = random(m, 2), fitted = least_squares(variant(), {a}, {b}).results[0];
+      EXPECT_LE(norm(adjoint(a) * (b - a * fitted)),
+                (4 + m) * epsilon() * norm(adjoint(a)) * norm(b));
+    }
+  }
+}
+
+TEST_P(Qr, LeastSquaresToleranceScaleAndFailures) {
+  const Dense graded{{1, 0}, {0, 0x1p-10}}, ones{{1}, {1}};
+  EXPECT_TRUE(least_squares(variant(), {graded}, {ones}).results[0] == (Dense{{1}, {1024}}));
+  EXPECT_TRUE(least_squares(variant(), {graded}, {ones}, {.tolerance = 0.01}).results[0] ==
+              (Dense{{1}, {0}}));
+
+  const long double huge = std::ldexp(1.0L, variant().max_exponent() - 2),
+                    tiny = std::ldexp(1.0L, variant().min_exponent() - 9);
+  const Dense a{{1, 2}, {2, -1}}, b{{3}, {1}};
+  const Outcome outcome = least_squares(variant(), {huge * a, tiny * a, tiny * a, NAN * a, a},
+                                        {huge * b, tiny * b, b, b, INFINITY * b});
+  expect_statuses(outcome, {success, success, overflow, not_finite, not_finite});
+  for (const int m : {0, 1}) EXPECT_LE(relative_error(outcome.results[m], ones), 4 * epsilon());
+}
+
+}  // namespace
+}  // namespace test
