@@ -1,13 +1,13 @@
 find_package(benchmark REQUIRED)
 
-add_executable(perf_tests ceilings.cpp expm.cpp inputs.cpp main.cpp solve.cpp table.cpp)
+add_executable(perf_tests ceilings.cpp inputs.cpp main.cpp operations.cpp table.cpp)
 target_include_directories(perf_tests PRIVATE ${PROJECT_SOURCE_DIR}/support)
 target_link_libraries(perf_tests PRIVATE botrys::botrys benchmark::benchmark)
 
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(perf_tests PRIVATE peers/cublas.cpp)
-  target_link_libraries(perf_tests PRIVATE CUDA::cublas)
+  target_link_libraries(perf_tests PRIVATE CUDA::cublas CUDA::cusolver)
 elseif(Kokkos_ENABLE_HIP)
   message(FATAL_ERROR "The benchmarks have no peers on HIP.")
 else()

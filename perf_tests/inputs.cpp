@@ -16,16 +16,22 @@ KOKKOS_INLINE_FUNCTION double uniform(std::uint64_t counter) {
 template <class T>
 struct Fill {
   Batch<T> batch;
-  bool exponent;
+  Kind kind;
 
   KOKKOS_FUNCTION void operator()(Index m) const {
     const std::size_t rows = batch.extent(1), columns = batch.extent(2);
     const std::uint64_t seed = (std::uint64_t{columns} << 48) + m * (2 * rows * columns + 1);
-    const auto entry = [&](std::size_t i, std::size_t j) {
+    const auto noise = [&](std::size_t i, std::size_t j) {
       const std::uint64_t counter = seed + 2 * (j * rows + i);
       return Kokkos::complex<double>(uniform(counter + 1),
                                      std::is_arithmetic_v<T> ? 0 : uniform(counter + 2));
     };
+    const auto entry = [&](std::size_t i, std::size_t j) -> Kokkos::complex<double> {
+      if (kind == Kind::general || kind == Kind::exponent || i > j) return noise(i, j);
+      if (i == j) return 1.5 * static_cast<double>(rows);
+      return kind == Kind::positive ? conj(noise(j, i)) : Kokkos::complex<double>();
+    };
+    const bool exponent = kind == Kind::exponent;
     double norm = 0;
     for (std::size_t j = 0; exponent && j < columns; ++j) {
       double sum = 0;
@@ -57,9 +63,9 @@ support::Dense member(const Batch<T>& batch, Index m) {
 }  // namespace
 
 template <class T>
-Batch<T> random_batch(Layout layout, Index count, int rows, int columns, bool exponent) {
+Batch<T> random_batch(Layout layout, Index count, int rows, int columns, Kind kind) {
   Batch<T> batch = allocate<T>(layout, count, rows, columns);
-  Kokkos::parallel_for("fill", Range(0, count), Fill<T>{batch, exponent});
+  Kokkos::parallel_for("fill", Range(0, count), Fill<T>{batch, kind});
   return batch;
 }
 
@@ -71,14 +77,15 @@ double worst_error(const std::vector<Batch<T>>& batches,
   for (const Index m : {Index{0}, last / 3, last / 2, last}) {
     std::vector<support::Dense> members;
     members.reserve(batches.size());
-    for (const Batch<T>& batch : batches) members.push_back(member(batch, m));
+    for (const Batch<T>& batch : batches)
+      members.push_back(member(batch, batch.extent(0) == 1 ? 0 : m));
     worst = std::max(worst, error(members));
   }
   return worst;
 }
 
 #define PERF_INSTANTIATE(T)                                      \
-  template Batch<T> random_batch(Layout, Index, int, int, bool); \
+  template Batch<T> random_batch(Layout, Index, int, int, Kind); \
   template double worst_error(const std::vector<Batch<T>>&,      \
                               const std::function<double(const std::vector<support::Dense>&)>&);
 PERF_INSTANTIATE(float)

@@ -23,10 +23,16 @@ Batch<T> allocate(Layout layout, Index count, int rows, int columns) {
   return Batch<T>("batch", support::strides<Kokkos::LayoutStride>(layout, count, rows, columns));
 }
 
-/// Entries uniform in (-1, 1), the same in any layout. With `exponent`, each matrix is scaled to a
-/// 1-norm between 5 and 7.
+enum class Kind {
+  general,   ///< Entries uniform in (-1, 1).
+  exponent,  ///< The same, scaled to a 1-norm between 5 and 7.
+  positive,  ///< Hermitian, with a dominant diagonal.
+  lower,     ///< The lower triangle of that.
+};
+
+/// The same matrices in any layout.
 template <class T>
-Batch<T> random_batch(Layout layout, Index count, int rows, int columns, bool exponent = false);
+Batch<T> random_batch(Layout layout, Index count, int rows, int columns, Kind kind = Kind::general);
 
 /// The worst of error(inputs...) over a few members, which it gets as Dense matrices.
 template <class T>

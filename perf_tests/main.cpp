@@ -16,7 +16,7 @@ namespace {
 constexpr bool on_gpu =
     !std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
 
-Settings current{{3, 4, 8, 11, 16, 22, 32}, Index{on_gpu ? 1024 : 64} << 20, 5};
+Settings current{{4, 11, 22}, Index{on_gpu ? 1024 : 64} << 20, 3};
 Table table;
 
 std::vector<void (*)()>& operations() {

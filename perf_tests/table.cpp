@@ -13,7 +13,7 @@ void Table::record(const Row& row, const std::string& contender, double ns, doub
   Results& results = rows_[{{row.operation, row.scalar}, row.n}];
   results.row = row;
   results.times[contender] = ns;
-  if (contender.starts_with(ours)) results.error = std::max(results.error, error);
+  if (contender.starts_with(ours)) results.error = std::fmax(results.error, error);
 }
 
 void Table::read_peers(const std::string& path) {

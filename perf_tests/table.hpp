@@ -1,6 +1,7 @@
 // Collects the results and prints them as a Markdown table.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <string>
 #include <tuple>
@@ -32,7 +33,7 @@ class Table {
   struct Results {
     Row row;
     std::map<std::string, double> times;
-    double error = 0;  ///< The worst of ours.
+    double error = NAN;  ///< The worst of ours.
   };
 
   std::pair<std::string, double> best_peer(const Results& results) const;

@@ -11,10 +11,17 @@ endfunction()
 
 add_library(botrys
   dispatch/batches.cpp dispatch/call.cpp dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp
-  dispatch/gemm.cpp dispatch/lu.cpp dispatch/overlap.cpp dispatch/qr.cpp dispatch/solve.cpp
+  dispatch/gemm.cpp dispatch/lu.cpp dispatch/overlap.cpp dispatch/qr.cpp dispatch/rcond.cpp
+  dispatch/solve.cpp dispatch/solve_adjoint.cpp
   dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp dispatch/workspace.cpp
   team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
 botrys_part(botrys)
+if(BOTRYS_VENDORS)
+  list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
+  target_sources(botrys PRIVATE ${libraries}
+    vendor/cholesky.cpp vendor/expm.cpp vendor/gemm.cpp vendor/lu.cpp vendor/qr.cpp vendor/solve.cpp)
+  target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
+endif()
 botrys_uses_kokkos(botrys)
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC
@@ -64,5 +71,6 @@ foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endforeach()
 
+list(JOIN BOTRYS_VENDORS " " vendors)
 list(JOIN Kokkos_DEVICES " " backends)
 configure_file(build_info.hpp.in build_info.hpp @ONLY)

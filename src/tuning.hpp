@@ -14,16 +14,28 @@ namespace botrys::detail::tuning {
 /// A call takes no more workspace than this, unless one matrix needs more.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
 
-/// The largest extent that each tuned path serves. The team path takes the rest.
+/// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
+/// team path takes the rest.
 struct Limits {
-  int cpu, gpu;
+  int tuned_to, vendor_from;
 };
 
+struct Crossovers {
+  Limits cpu, gpu;
+};
+
+inline constexpr int never = -1;
 inline constexpr int gpu_limit = 32;
-inline constexpr Limits solve{128, gpu_limit};
-inline constexpr Limits product{64, gpu_limit};
-inline constexpr Limits orthogonal{0, 0};
-inline constexpr Limits expm{256, gpu_limit};
+
+inline constexpr Crossovers solve{{128, 97}, {gpu_limit, 33}};
+inline constexpr Crossovers gemm{{64, 33}, {gpu_limit, 33}};
+inline constexpr Crossovers transpose{{64, never}, {gpu_limit, never}};
+inline constexpr Crossovers qr{{0, 16}, {0, 256}};
+inline constexpr Crossovers least_squares{{0, 24}, {0, never}};
+inline constexpr Crossovers expm{{256, 257}, {gpu_limit, 129}};
+
+/// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
+constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
 
 // The largest n for which a CPU kernel is compiled for that n alone.
 template <class T>

@@ -7,6 +7,11 @@ namespace {
 
 using Exec = Kokkos::DefaultExecutionSpace;
 
+constexpr bool on_host = std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>;
+
+template <class T>
+using RealOf = std::conditional_t<sizeof(T) == (std::is_arithmetic_v<T> ? 4 : 8), float, double>;
+
 botrys::Op op_of(Transform transform) {
   constexpr botrys::Op ops[] = {botrys::Op::none, botrys::Op::transpose, botrys::Op::adjoint};
   return ops[static_cast<int>(transform)];
@@ -38,7 +43,8 @@ class Run {
   /// Sets whichever members the options have.
   template <class Options>
   Options options(Options options = {}) const {
-    options.path = variant_.team ? botrys::Path::team : botrys::Path::automatic;
+    options.path = std::array{botrys::Path::own, botrys::Path::team, botrys::Path::vendor,
+                              botrys::Path::automatic}[static_cast<int>(variant_.route)];
     if (how_.only) {
       const Kokkos::View<std::int64_t*> indices("only", how_.only->size());
       Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(
@@ -90,7 +96,30 @@ Outcome with_run(Variant variant, const How& how, std::initializer_list<const Ma
                         : f(Run<Kokkos::complex<double>>(variant, how, count));
 }
 
+/// For the calls that the default execution space has no vendor for.
+Variant without_vendor(Variant variant) {
+  if (variant.route == Route::vendor) variant.route = Route::own;
+  return variant;
+}
+
 }  // namespace
+
+bool has_vendor() {
+  const std::string configuration = botrys::configuration();
+  const std::string vendors = configuration.substr(configuration.find("vendor libraries:"));
+  const auto names = [&](const char* library) {
+    return vendors.find(library) < vendors.find('\n');
+  };
+  return on_host ? names("lapack") : names("cuda") || names("rocm");
+}
+
+Outcome rcond(Variant variant, const Matrices& a, const How& how) {
+  return with_run(variant, how, {&a}, [&]<class T>(const Run<T>& run) {
+    auto result = run.template output<RealOf<T>>(1, 1);
+    botrys::rcond(Exec{}, run.input(a).view(), result.values(), run.options(botrys::Options{}));
+    return Outcome{result.read(), {}};
+  });
+}
 
 Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how) {
   return with_run(variant, how, {&a, &b}, [&](const auto& run) {
@@ -106,6 +135,20 @@ Outcome expm(Variant variant, const Matrices& a, const How& how) {
     return run.map(a, [&](const auto&... views) {
       botrys::expm(Exec{}, views..., run.options(botrys::Options{}));
     });
+  });
+}
+
+Outcome solve_adjoint(Variant variant, const Matrices& a, const Matrices& x, const Matrices& x_bar,
+                      bool shared_b, const How& how) {
+  return with_run(variant, how, {&x}, [&](const auto& run) {
+    auto a_bar = run.input(a), b_bar = run.input(shared_b ? Matrices{x[0]} : x);
+    Outcome outcome = run.with_status(b_bar, [&](const auto&... info) {
+      botrys::solve_adjoint(Exec{}, run.input(a).view(), run.input(x).view(),
+                            run.input(x_bar).view(), a_bar.view(), b_bar.view(), info...,
+                            run.options(botrys::Options{}));
+    });
+    outcome.more = a_bar.read();
+    return outcome;
   });
 }
 
@@ -154,8 +197,7 @@ Outcome determinant(Variant variant, const Matrices& a, const How& how) {
 Outcome log_determinant(Variant variant, const Matrices& a, const How& how) {
   return with_run(variant, how, {&a}, [&]<class T>(const Run<T>& run) {
     auto sign = run.output(1, 1);
-    auto log_abs = run.template output<
-        std::conditional_t<sizeof(T) == (std::is_arithmetic_v<T> ? 4 : 8), float, double>>(1, 1);
+    auto log_abs = run.template output<RealOf<T>>(1, 1);
     botrys::log_determinant(Exec{}, run.input(a).view(), sign.values(), log_abs.values(),
                             run.options(botrys::Options{}));
     return Outcome{sign.read(), {}, log_abs.read()};
@@ -203,7 +245,7 @@ Outcome qr(Variant variant, const Matrices& a, int inner, const How& how) {
 }
 
 Outcome least_squares(Variant variant, const Matrices& a, const Matrices& b, const How& how) {
-  return with_run(variant, how, {&a, &b}, [&](const auto& run) {
+  return with_run(on_host ? variant : without_vendor(variant), how, {&a, &b}, [&](const auto& run) {
     auto x = run.output(a[0].columns, b[0].columns);
     auto ranks = run.template output<int>(1, 1);
     const auto options = run.options(
@@ -234,7 +276,7 @@ Outcome gemm(Variant variant, Exact alpha, const Matrices& a, const Matrices& b,
 }
 
 Outcome transpose(Variant variant, const Matrices& a, const How& how) {
-  return with_run(variant, how, {&a}, [&](const auto& run) {
+  return with_run(without_vendor(variant), how, {&a}, [&](const auto& run) {
     auto result = run.output(a[0].columns, a[0].rows);
     botrys::transpose(Exec{}, run.input(a).view(), result.view(),
                       run.options(botrys::TransposeOptions{how.op == Transform::adjoint}));

@@ -25,9 +25,15 @@ inline constexpr Layout all_layouts[] = {Layout::rows, Layout::columns, Layout::
 /// What outputs and `info` hold before a call.
 inline constexpr int untouched = 777;
 
-/// A scalar type, and whether the team path is forced.
+enum class Route { own, team, vendor, automatic };
+
+/// Whether the library has a vendor for the default execution space.
+bool has_vendor();
+
+/// A scalar type, and the path that is asked for.
 struct Variant {
-  bool single, complex, team;
+  bool single, complex;
+  Route route;
 
   double epsilon() const { return single ? 0x1p-23 : 0x1p-52; }
   /// The powers of two just above the largest number, and at the smallest normal one.
@@ -65,12 +71,16 @@ struct Outcome {
 Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how = {});
 Outcome expm(Variant variant, const Matrices& a, const How& how = {});
 
+/// `results` is B_bar, and `more` A_bar. A gradient is summed if its input is said to be shared.
+Outcome solve_adjoint(Variant variant, const Matrices& a, const Matrices& x, const Matrices& x_bar,
+                      bool shared_b, const How& how = {});
 Outcome inverse(Variant variant, const Matrices& a, const How& how = {});
 Outcome lu_factor(Variant variant, const Matrices& a, const How& how = {});
 Outcome lu_solve(Variant variant, const Matrices& lu, const Matrices& pivots, const Matrices& b,
                  const How& how = {});
 Outcome determinant(Variant variant, const Matrices& a, const How& how = {});
 Outcome log_determinant(Variant variant, const Matrices& a, const How& how = {});
+Outcome rcond(Variant variant, const Matrices& a, const How& how = {});
 Outcome triangular_solve(Variant variant, const Matrices& t, const Matrices& b,
                          const How& how = {});
 Outcome cholesky_factor(Variant variant, const Matrices& a, const How& how = {});
@@ -100,6 +110,11 @@ bool is_untouched(const Dense& a);
 class EveryVariant : public testing::TestWithParam<Variant> {
  protected:
   static Variant variant() { return GetParam(); }
+  /// Only our own kernels promise a matrix the same bits in any batch and layout.
+  static bool reproducible() { return variant().route != Route::vendor; }
+  static bool same(const Dense& a, const Dense& b) {
+    return reproducible() ? a == b : relative_error(a, b) < std::sqrt(epsilon());
+  }
   static double epsilon() { return variant().epsilon(); }
 
   static Outcome solve(const Matrices& a, const Matrices& b, const How& how = {}) {

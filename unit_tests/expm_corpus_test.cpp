@@ -12,11 +12,11 @@ struct Score {
   double worst_ratio = 0;
 };
 
-Score score(const std::string& file, bool team) {
+Score score(const std::string& file, Route route) {
   Score score;
   for (const support::Case& next : support::read_cases("data/" + file)) {
     const Outcome outcome =
-        expm({.single = false, .complex = next.complex, .team = team}, {next.a});
+        expm({.single = false, .complex = next.complex, .route = route}, {next.a});
     const double error = relative_error(outcome.results[0], next.exponential);
     const double floor = next.a.rows * 0x1p-52;
     const double ratio = error / std::max(next.scipy_error, floor);
@@ -26,15 +26,17 @@ Score score(const std::string& file, bool team) {
     score.ten_times_better += next.scipy_error > 10 * std::max(error, floor) ? 1 : 0;
     score.worst_ratio = std::max(score.worst_ratio, ratio);
   }
-  std::cout << file << (team ? ", team path: " : ": ") << score.cases << " cases, worst ratio "
-            << score.worst_ratio << ", ten times better on " << score.ten_times_better << '\n';
+  std::cout << file << ", route " << static_cast<int>(route) << ": " << score.cases
+            << " cases, worst ratio " << score.worst_ratio << ", ten times better on "
+            << score.ten_times_better << '\n';
   return score;
 }
 
 TEST(ExpmCorpus, IsAtLeastAsAccurateAsSciPy) {
-  for (const bool team : {false, true}) {
-    const Score hard = score("expm_cases.txt", team),
-                combustion = score("combustion_cases.txt", team);
+  for (const Route route : {Route::own, Route::team, Route::vendor}) {
+    if (route == Route::vendor && !has_vendor()) continue;
+    const Score hard = score("expm_cases.txt", route),
+                combustion = score("combustion_cases.txt", route);
     EXPECT_EQ(hard.cases + combustion.cases, 153 + 32);
     EXPECT_GE(hard.ten_times_better + combustion.ten_times_better, 35);
   }

@@ -68,6 +68,7 @@ TEST_P(Expm, EveryLayoutGivesTheSameBits) {
 }
 
 TEST_P(Expm, SameBitsAloneAndInABatch) {
+  if (!reproducible()) GTEST_SKIP();
   for (const int n : kernel_sizes) {
     Matrices a;
     for (const long double norm : {3.0L, 1e-6L, 40.0L, 0.03L, 0.7L})
@@ -159,12 +160,12 @@ TEST_P(Expm, SharedMatrixAndOnlySomeMembers) {
     for (int m = 0; m < 30; ++m) {
       const bool chosen = std::count(only.begin(), only.end(), m) > 0;
       EXPECT_EQ(some.info[m], chosen ? success : untouched);
-      EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m]))
+      EXPECT_TRUE(chosen ? same(some.results[m], all.results[m]) : is_untouched(some.results[m]))
           << "n " << n << ", member " << m;
     }
     const Outcome shared = expm({a[0]}, {.layout = all_layouts[n % 5], .count = 203});
     EXPECT_EQ(shared.info, Statuses(203, success));
-    EXPECT_TRUE(shared.results == Matrices(203, all.results[0])) << "n " << n;
+    for (const Dense& f : shared.results) ASSERT_TRUE(same(f, all.results[0])) << "n " << n;
   }
 }
 

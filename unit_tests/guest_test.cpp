@@ -18,7 +18,7 @@ struct Work {
   botrys::Subset only;
   Path path;
 
-  Work(int count, int n, Path path = Path::automatic)
+  Work(int count, int n, Path path = Path::own)
       : a(filled<View<double***>>(count, n, n)),
         f("f", count, n, n),
         b(filled<View<double**>>(count, n)),
@@ -74,7 +74,7 @@ std::vector<std::string> events_during(F f) {
 
 TEST(Guest, LabelsItsKernelsAndNeitherFencesNorAllocates) {
   for (const int n : {4, 20, 70}) {
-    for (const Path path : {Path::automatic, Path::team}) {
+    for (const Path path : {Path::own, Path::team}) {
       const Exec exec;
       const Work work(40, n, path);
       work.run(exec);
@@ -123,7 +123,7 @@ TEST(Guest, WorkspaceDoesNotGrowWithTheBatch) {
 TEST(Guest, StaleWorkspaceLeavesNoTrace) {
   const Exec exec;
   for (const int n : {3, 7, 13, 18, 35, 90}) {
-    for (const Path path : {Path::automatic, Path::team}) {
+    for (const Path path : {Path::own, Path::team}) {
       const Work work(21, n, path);
       work.run(exec);
       const auto expected = work.results();
@@ -141,11 +141,11 @@ TEST(Guest, StaleWorkspaceLeavesNoTrace) {
 /// Runs `work` on each instance from a thread of its own.
 template <class Space>
 void expect_no_interference(const std::vector<Space>& instances) {
-  for (const int n : {6, 20, 70}) {
+  for (const int n : {6, 20, 100}) {
     using Batch = View<double***, Space>;
     const auto a = filled<Batch>(16, n, n);
     const auto compute = [&](const Space& exec, const Batch& f) {
-      for (const Path path : {Path::automatic, Path::team}) {
+      for (const Path path : {Path::own, Path::team, Path::automatic}) {
         botrys::expm(exec, a, f, {.path = path});
         botrys::solve(exec, a, f, f, {.path = path});
       }

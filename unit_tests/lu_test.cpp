@@ -83,8 +83,8 @@ TEST_P(Lu, SharedFactorsGiveTheSameBits) {
       const Outcome shared = lu_solve(variant(), factors.results, factors.more, b, {.op = op});
       expect_solved(shared, a, b, epsilon(), op);
       EXPECT_TRUE(
-          lu_solve(variant(), factors.results, factors.more, {b[7]}, {.op = op}).results[0] ==
-          shared.results[7])
+          same(lu_solve(variant(), factors.results, factors.more, {b[7]}, {.op = op}).results[0],
+               shared.results[7]))
           << "n " << n;
       EXPECT_TRUE(lu_factor(variant(), a, {.count = 150}).results ==
                   Matrices(150, factors.results[0]));
@@ -176,6 +176,23 @@ TEST_P(Lu, DeterminantAtTheEdges) {
   EXPECT_EQ(determinant(variant(), {Dense(0, 0)}).results[0](0, 0), Exact(1));
 }
 
+TEST_P(Lu, Rcond) {
+  for (const int n : {1, 2, 9, 24, 40}) {
+    // With ones on and above the diagonal, the norm is n, and that of the inverse 2.
+    const Dense ones = Dense::from(n, n, [](int i, int j) { return i <= j ? 1 : 0; });
+    Matrices a(300, ones);
+    a[1] = std::ldexp(1.0L, variant().max_exponent() - 1) * ones;
+    a[2] = std::ldexp(1.0L, variant().min_exponent() - 9) * ones;
+    a[3](n - 1, n - 1) = 0;
+    a[4](0, n - 1) = INFINITY;
+    const Matrices results = rcond(variant(), a, {.layout = all_layouts[n % 5]}).results;
+    for (const int m : {0, 1, 2, 299})
+      EXPECT_LE(relative_error(results[m], {{n == 1 ? 1 : 0.5L / n}}), 2 * epsilon()) << "n " << n;
+    EXPECT_EQ(results[3](0, 0), Exact(0));
+    EXPECT_TRUE(all_nan(results[4]));
+  }
+}
+
 TEST_P(Lu, NewtonMatrix) {
   for (const int n : {2, 7, 11, 22, 36}) {
     for (const int jacobians : {20, 1}) {
@@ -206,7 +223,7 @@ TEST_P(Lu, OnlyStaleCellsAreRefactored) {
                   some = lu_factor(variant(), a, {.in_place = true, .only = {{28, 3}}});
     for (int m = 0; m < 30; ++m) {
       const bool chosen = m == 28 || m == 3;
-      EXPECT_TRUE(some.results[m] == (chosen ? all.results[m] : a[m]));
+      EXPECT_TRUE(same(some.results[m], chosen ? all.results[m] : a[m]));
       EXPECT_TRUE(chosen ? some.more[m] == all.more[m] : is_untouched(some.more[m]));
     }
   }

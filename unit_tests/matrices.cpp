@@ -65,15 +65,15 @@ Dense EveryVariant::random_with_norm(int n, long double norm) {
 
 std::vector<Variant> all_variants() {
   std::vector<Variant> variants;
-  variants.reserve(8);
-  for (int bits = 0; bits < 8; ++bits)
-    variants.push_back({(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0});
+  variants.reserve(12);
+  for (int i = 0; i < (has_vendor() ? 12 : 8); ++i)
+    variants.push_back({(i & 1) != 0, (i & 2) != 0, Route{i / 4}});
   return variants;
 }
 
 void PrintTo(const Variant& variant, std::ostream* out) {
   *out << (variant.complex ? "complex_" : "") << (variant.single ? "float" : "double")
-       << (variant.team ? "_team" : "");
+       << std::array{"", "_team", "_vendor", "_automatic"}[static_cast<int>(variant.route)];
 }
 
 std::string variant_name(const testing::TestParamInfo<Variant>& info) {

@@ -46,6 +46,26 @@ TEST(Shapes, TwoBatchAxesWithAnySharing) {
   }
 }
 
+TEST(Shapes, GradientsSumAlongOneOfTwoAxes) {
+  constexpr int outer = 3, inner = 200, n = 2;
+  const auto x = filled<View<double***>>(outer, inner, n);
+  const auto a = filled<View<double****>>(outer, 1, n, n);
+  const View<double****> a_bar("sum", outer, 1, n, n), a_terms("terms", outer, inner, n, n);
+  const View<double***> b_bar("sum", 1, inner, n), b_terms("terms", outer, inner, n);
+  botrys::solve_adjoint(Exec{}, a, x, x, a_terms, b_terms);
+  botrys::solve_adjoint(Exec{}, a, x, x, a_bar, b_bar);
+  const auto a_sums = on_host(a_bar), a_parts = on_host(a_terms);
+  const auto b_sums = on_host(b_bar), b_parts = on_host(b_terms);
+  for (int i = 0; i < outer; ++i) {
+    double sum = 0, scale = 0;
+    for (int j = 0; j < inner; ++j)
+      sum += a_parts(i, j, 1, 0), scale += std::abs(a_parts(i, j, 1, 0));
+    EXPECT_NEAR(a_sums(i, 0, 1, 0), sum, 1e-14 * scale);
+  }
+  for (int j = 0; j < inner; ++j)
+    EXPECT_EQ(b_sums(0, j, 1), b_parts(0, j, 1) + b_parts(1, j, 1) + b_parts(2, j, 1));
+}
+
 TEST(Shapes, ConstUnmanagedAndStaticExtents) {
   const auto entries = on_device<double>({0, 2, -3, 0, 1, -4});
   const View<const double* [2][2], Kokkos::LayoutRight, Kokkos::MemoryUnmanaged> a(entries.data(),
@@ -88,7 +108,7 @@ TEST(Shapes, OffsetsBeyond32Bits) {
   const View<float**, Kokkos::LayoutStride> x(memory.data() + 4,
                                               Kokkos::LayoutStride(3, stride, 2, 1));
   const auto last = subview(memory, std::pair(2 * stride, 2 * stride + 6));
-  for (const auto path : {botrys::Path::automatic, botrys::Path::team}) {
+  for (const auto path : {botrys::Path::own, botrys::Path::team}) {
     for (std::size_t m = 0; m < 3; ++m) {
       Kokkos::deep_copy(subview(memory, std::pair(m * stride, m * stride + 6)),
                         on_device<float>({0, 2, 0, 0, 3, 1}));
@@ -103,7 +123,7 @@ TEST(Shapes, OffsetsBeyond32Bits) {
 TEST(Shapes, SameBitsOnAnyNumberOfThreads) {
   using Host = Kokkos::HostSpace;
   for (const auto& [count, n] : {std::pair{3000, 6}, {200, 20}, {1, 130}}) {
-    for (const auto path : {botrys::Path::automatic, botrys::Path::team}) {
+    for (const auto path : {botrys::Path::own, botrys::Path::team}) {
       const auto a = filled<View<double***, Host>>(count, n, n);
       const auto results = [&](auto exec) {
         const View<double***, Host> f("f", a.layout());

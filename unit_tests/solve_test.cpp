@@ -125,6 +125,7 @@ TEST_P(Solve, AnyScaleGivesTheSameSolution) {
 }
 
 TEST_P(Solve, SameBitsAloneAndInABatch) {
+  if (!reproducible()) GTEST_SKIP();
   for (const int n : {3, 8, 14, 25, 54, 100}) {
     const int count = n < 50 ? 150 : 5;
     Matrices a = random(count, n, n);
@@ -147,7 +148,7 @@ TEST_P(Solve, SharedOperands) {
       const Matrices a = random(1, n, n), b = random(count, n, columns);
       const Outcome shared = solve(a, b, {.layout = all_layouts[n % 5], .in_place = true});
       expect_solved(shared, a, b, epsilon());
-      EXPECT_TRUE(solve(a, {b[200]}).results[0] == shared.results[200]);
+      EXPECT_TRUE(same(solve(a, {b[200]}).results[0], shared.results[200]));
 
       const Matrices many = random(9, n, n);
       expect_solved(solve(many, {b[0]}), many, {b[0]}, epsilon());
@@ -166,7 +167,7 @@ TEST_P(Solve, OnlySomeMembers) {
       for (int m = 0; m < 100; ++m) {
         const bool chosen = std::count(only.begin(), only.end(), m) > 0;
         EXPECT_EQ(some.info[m], chosen ? 0 : untouched);
-        EXPECT_TRUE(chosen ? some.results[m] == all.results[m] : is_untouched(some.results[m]))
+        EXPECT_TRUE(chosen ? same(some.results[m], all.results[m]) : is_untouched(some.results[m]))
             << "n " << n << ", member " << m;
       }
       EXPECT_EQ(solve(a, b, {.only = std::vector<std::int64_t>{}}).info, Statuses(100, untouched));

@@ -1,5 +1,6 @@
-// cuBLAS: getrfBatched and then getrsBatched.
+// The batched routines of cuBLAS and cuSOLVER.
 #include <cublas_v2.h>
+#include <cusolverDn.h>
 
 #include <Kokkos_Core.hpp>
 #include <stdexcept>
@@ -9,16 +10,20 @@
 namespace perf {
 namespace {
 
-void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
+void check(int status) {
+  if (status != 0)
+    throw std::runtime_error("a CUDA library failed with status " + std::to_string(status));
+}
+
+cusolverDnHandle_t solver() {
+  static cusolverDnHandle_t created = nullptr;
+  if (created == nullptr) check(cusolverDnCreate(&created));
+  return created;
 }
 
 cublasHandle_t handle() {
-  static const cublasHandle_t created = [] {
-    cublasHandle_t made = nullptr;
-    check(cublasCreate(&made));
-    return made;
-  }();
+  static cublasHandle_t created = nullptr;
+  if (created == nullptr) check(cublasCreate(&created));
   return created;
 }
 
@@ -31,30 +36,85 @@ Kokkos::View<std::uintptr_t*> pointers(void* first, Index count, Index stride_by
   return table;
 }
 
-template <class T, class Getrf, class Getrs>
-void offer_solve(Getrf getrf, Getrs getrs) {
-  offer<T>(SolvePeer{"cuBLAS", [=](int n, Index count, void* a, void* b) -> Run {
-                       const auto matrices = pointers(a, count, n * n * sizeof(T)),
-                                  sides = pointers(b, count, n * sizeof(T));
-                       const Kokkos::View<int*> pivots("pivots", count * n), info("info", count);
-                       return [=] {
-                         T* const* lu = reinterpret_cast<T**>(matrices.data());
-                         int argument_error = 0;
-                         check(getrf(handle(), n, lu, n, pivots.data(), info.data(), count));
-                         check(getrs(handle(), CUBLAS_OP_N, n, 1, lu, n, pivots.data(),
-                                     reinterpret_cast<T**>(sides.data()), n, &argument_error,
-                                     count));
-                       };
-                     }});
+/// The matrices as cuBLAS's batched routines take them.
+template <class T>
+struct Lists {
+  Buffers d;
+  int n = d.n, count = static_cast<int>(d.count);
+  Kokkos::View<std::uintptr_t*> tables[3] = {pointers(d.a, count, n* n * sizeof(T)),
+                                             pointers(d.b, count, n * sizeof(T)),
+                                             pointers(d.other, count, n* n * sizeof(T))};
+  Kokkos::View<int*> statuses{"info", d.count};
+  T **a = list(0), **b = list(1), **other = list(2);
+  int* info = statuses.data();
+
+  T** list(int i) const { return reinterpret_cast<T**>(tables[i].data()); }
+};
+
+#define PERF_CUDA(prefix, name) \
+  std::get<index>(std::tuple(prefix##S##name, prefix##D##name, prefix##C##name, prefix##Z##name))
+
+template <class T, int index>
+void offer_all() {
+  using L = const Lists<T>&;
+  const auto add = [](const char* operation, auto call) {
+    offer<T>(operation, "cuBLAS",
+             [=](Buffers d) -> Run { return [=, lists = Lists<T>{d}] { call(lists); }; });
+  };
+  static const T one{1}, zero{0};
+  static int refused = 0;
+  constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
+  constexpr auto plain = CUBLAS_OP_N;
+  const auto getrf = [](L l) {
+    check(PERF_CUDA(cublas, getrfBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.info, l.count));
+  };
+  const auto getrs = [](L l) {
+    check(PERF_CUDA(cublas, getrsBatched)(handle(), plain, l.n, 1, l.a, l.n, l.d.pivots, l.b, l.n,
+                                          &refused, l.count));
+  };
+  add("solve", [=](L l) { getrf(l), getrs(l); });
+  add("lu_factor", getrf);
+  add("determinant", getrf);
+  add("lu_solve", getrs);
+  add("shared_solve", [](L l) {
+    check(PERF_CUDA(cublas, getrfBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.info, 1));
+    check(PERF_CUDA(cusolverDn, getrs)(solver(), plain, l.n, l.count, static_cast<T*>(l.d.a), l.n,
+                                       l.d.pivots, static_cast<T*>(l.d.b), l.n, l.info));
+  });
+  add("inverse", [=](L l) {
+    if (l.n <= 32)
+      return check(
+          PERF_CUDA(cublas, matinvBatched)(handle(), l.n, l.a, l.n, l.other, l.n, l.info, l.count));
+    getrf(l);
+    check(PERF_CUDA(cublas, getriBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.other, l.n, l.info,
+                                          l.count));
+  });
+  add("triangular_solve", [](L l) {
+    check(PERF_CUDA(cublas, trsmBatched)(handle(), CUBLAS_SIDE_LEFT, lower, plain,
+                                         CUBLAS_DIAG_NON_UNIT, l.n, 1, &one, l.a, l.n, l.b, l.n,
+                                         l.count));
+  });
+  add("cholesky_factor", [](L l) {
+    check(PERF_CUDA(cusolverDn, potrfBatched)(solver(), lower, l.n, l.a, l.n, l.info, l.count));
+  });
+  add("cholesky_solve", [](L l) {
+    check(PERF_CUDA(cusolverDn, potrsBatched)(solver(), lower, l.n, 1, l.a, l.n, l.b, l.n, l.info,
+                                              l.count));
+  });
+  add("gemm", [](L l) {
+    const int n = l.n;
+    check(PERF_CUDA(cublas, gemmStridedBatched)(
+        handle(), plain, plain, n, n, n, &one, static_cast<T*>(l.d.a), n, n * n,
+        static_cast<T*>(l.d.b), n, n * n, &zero, static_cast<T*>(l.d.other), n, n * n, l.count));
+  });
+  // It has no batched routine that forms Q, so this is half of the work.
+  add("qr", [](L l) {
+    check(PERF_CUDA(cublas, geqrfBatched)(handle(), l.n, l.n, l.a, l.n, l.b, &refused, l.count));
+  });
 }
 
-const bool offered = [] {
-  offer_solve<float>(cublasSgetrfBatched, cublasSgetrsBatched);
-  offer_solve<double>(cublasDgetrfBatched, cublasDgetrsBatched);
-  offer_solve<cuComplex>(cublasCgetrfBatched, cublasCgetrsBatched);
-  offer_solve<cuDoubleComplex>(cublasZgetrfBatched, cublasZgetrsBatched);
-  return true;
-}();
+const bool offered = (offer_all<float, 0>(), offer_all<double, 1>(), offer_all<cuComplex, 2>(),
+                      offer_all<cuDoubleComplex, 3>(), true);
 
 template <class T, class Gemm>
 void square_with(Gemm gemm, int n, const T* a, T* c) {

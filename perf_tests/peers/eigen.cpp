@@ -1,4 +1,5 @@
 // Eigen, compiled once for each PERF_SCALAR and PERF_SIZE; a size of 0 is dynamic.
+#include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <unsupported/Eigen/MatrixFunctions>
 
@@ -15,33 +16,52 @@ constexpr int size = PERF_SIZE == any_size ? Eigen::Dynamic : PERF_SIZE;
 using Matrix = Eigen::Matrix<T, size, size>;
 using Vector = Eigen::Matrix<T, size, 1>;
 
-Run bind_solve(int n, Index count, void* a, void* b) {
-  return [=] {
-    Eigen::PartialPivLU<Matrix> lu(n);
-    Vector x(n);
-    for (Index m = 0; m < count; ++m) {
-      Eigen::Map<Vector> right(static_cast<T*>(b) + m * n, n);
-      x = lu.compute(Eigen::Map<const Matrix>(static_cast<T*>(a) + m * n * n, n, n)).solve(right);
-      right = x;
-    }
-  };
-}
+using Map = Eigen::Map<Matrix>;
 
-Run bind_expm(int n, Index count, const void* a, void* f) {
-  return [=] {
-    Matrix in(n, n), out(n, n);
-    for (Index m = 0; m < count; ++m) {
-      in = Eigen::Map<const Matrix>(static_cast<const T*>(a) + m * n * n, n, n);
-      out = in.exp();
-      Eigen::Map<Matrix>(static_cast<T*>(f) + m * n * n, n, n) = out;
-    }
+struct Work {
+  Eigen::PartialPivLU<Matrix> lu;
+  Vector x;
+  Matrix in, out;
+
+  explicit Work(int n) : lu(n), x(n), in(n, n), out(n, n) {}
+};
+
+/// Offers a loop of call(work, a, all of b, m, other).
+template <class Call>
+void loop(const char* operation, Call call) {
+  const auto bind = [call](Buffers d) -> Run {
+    return [=] {
+      Work state(d.n);
+      for (Index m = 0; m < d.count; ++m) {
+        const Index start = m * d.n * d.n;
+        call(state, Map(static_cast<T*>(d.a) + start, d.n, d.n), static_cast<T*>(d.b), m,
+             Map(static_cast<T*>(d.other) + start, d.n, d.n));
+      }
+    };
   };
+  offer<T>(operation, PERF_SIZE == any_size ? "Eigen dynamic" : "Eigen fixed", bind, PERF_SIZE);
 }
 
 const bool offered = [] {
-  const char* name = PERF_SIZE == any_size ? "Eigen dynamic" : "Eigen fixed";
-  offer<T>(SolvePeer{name, bind_solve}, PERF_SIZE);
-  offer<T>(ExpmPeer{name, bind_expm}, PERF_SIZE);
+  loop("solve", [](Work& w, Map a, T* b, Index m, const Map&) {
+    Eigen::Map<Vector> right(b + m * a.rows(), a.rows());
+    right = w.x = w.lu.compute(a).solve(right);
+  });
+  loop("expm", [](Work& w, Map a, T*, Index, Map f) { f = w.out = (w.in = a).exp(); });
+  loop("lu_factor", [](Work& w, Map a, T*, Index, const Map&) { a = w.lu.compute(a).matrixLU(); });
+  loop("inverse", [](Work& w, Map a, T*, Index, Map x) { x = w.lu.compute(a).inverse(); });
+  loop("determinant",
+       [](Work& w, Map a, T* b, Index m, const Map&) { b[m] = w.lu.compute(a).determinant(); });
+  loop("triangular_solve", [](Work&, Map a, T* b, Index m, const Map&) {
+    a.triangularView<Eigen::Lower>().solveInPlace(Eigen::Map<Vector>(b + m * a.rows(), a.rows()));
+  });
+  loop("cholesky_factor", [](Work& w, Map a, T*, Index, const Map&) {
+    a = Eigen::LLT<Eigen::Ref<Matrix>>(w.in = a).matrixLLT();
+  });
+  loop("gemm", [](Work&, Map a, T* b, Index m, Map c) {
+    c.noalias() = a * Map(b + m * a.size(), a.rows(), a.rows());
+  });
+  loop("transpose", [](Work&, Map a, T*, Index, Map at) { at = a.transpose(); });
   return true;
 }();
 

@@ -11,62 +11,129 @@
 namespace perf {
 namespace {
 
+/// A LAPACK or BLAS routine, all of whose arguments are pointers.
+struct Routine {
+  void* address;
+
+  template <class... Arguments>
+  void operator()(Arguments*... arguments) const {
+    reinterpret_cast<void (*)(Arguments * ...)>(address)(arguments...);
+  }
+};
+
 template <class T>
-void offer_loop(const std::string& name, support::Gesv* gesv) {
-  offer<T>(SolvePeer{name, [gesv](int n, Index count, void* a, void* b) -> Run {
-                       return [=, pivots = std::vector<int>(n)]() mutable {
-                         const int one = 1;
-                         int info = 0;
-                         for (Index m = 0; m < count; ++m) {
-                           gesv(&n, &one, static_cast<T*>(a) + m * n * n, &n, pivots.data(),
-                                static_cast<T*>(b) + m * n, &n, &info);
-                         }
-                       };
-                     }});
+Routine routine(void* library, const std::string& name) {
+  void* address = dlsym(library, (support::by_scalar<T>('s', 'd', 'c', 'z') + name).c_str());
+  if (address == nullptr) throw std::runtime_error(dlerror());
+  return {address};
 }
 
-#ifdef PERF_MKL_LIBRARY
-template <class T, class Function>
-Function* mkl_function(const std::string& name) {
-  static void* const library = dlopen(PERF_MKL_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
-  const std::string full_name = support::by_scalar<T>('s', 'd', 'c', 'z') + name;
-  void* function = library == nullptr ? nullptr : dlsym(library, full_name.c_str());
-  if (function == nullptr) throw std::runtime_error(dlerror());
-  return reinterpret_cast<Function*>(function);
+/// One matrix, and room for all else that a routine asks for.
+template <class T>
+struct One {
+  int n, one = 1, info = 0, size = 64 * n + 64;
+  T *a = nullptr, *b = nullptr, *other = nullptr;
+  int* pivots = nullptr;
+  T unit = 1, zero = 0;
+  std::vector<T> work = std::vector<T>(size), more = std::vector<T>(4 * n);
+};
+
+template <class T>
+void offer_loops(const std::string& name, void* library) {
+  const auto loop = [&](const char* operation, const std::string& first, const std::string& second,
+                        auto call) {
+    const Routine f = routine<T>(library, first + '_'), g = routine<T>(library, second + '_');
+    const bool square_b = operation == std::string_view("gemm");
+    offer<T>(operation, name, [=](Buffers d) -> Run {
+      return [=, m = One<T>{d.n}]() mutable {
+        for (Index i = 0; i < d.count; ++i) {
+          m.a = static_cast<T*>(d.a) + i * d.n * d.n;
+          m.other = static_cast<T*>(d.other) + i * d.n * d.n;
+          m.b = static_cast<T*>(d.b) + i * d.n * (square_b ? d.n : 1);
+          m.pivots = d.pivots + i * d.n;
+          call(f, g, m);
+        }
+      };
+    });
+  };
+  using M = One<T>&;
+  constexpr bool real = std::is_arithmetic_v<T>;
+  const auto getrf = [](Routine f, Routine, M m) { f(&m.n, &m.n, m.a, &m.n, m.pivots, &m.info); };
+  loop("solve", "gesv", "gesv",
+       [](Routine f, Routine, M m) { f(&m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info); });
+  loop("lu_factor", "getrf", "getrf", getrf);
+  loop("determinant", "getrf", "getrf", getrf);
+  loop("lu_solve", "getrs", "getrs", [](Routine f, Routine, M m) {
+    f("N", &m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
+  });
+  loop("inverse", "getrf", "getri", [=](Routine f, Routine g, M m) {
+    getrf(f, g, m);
+    g(&m.n, m.a, &m.n, m.pivots, m.work.data(), &m.size, &m.info);
+  });
+  loop("rcond", "getrf", "gecon", [=](Routine f, Routine g, M m) {
+    getrf(f, g, m);
+    g("1", &m.n, m.a, &m.n, &m.unit, m.b, m.work.data(), m.more.data(), &m.info);
+  });
+  loop("triangular_solve", "trsv", "trsv",
+       [](Routine f, Routine, M m) { f("L", "N", "N", &m.n, m.a, &m.n, m.b, &m.one); });
+  loop("cholesky_factor", "potrf", "potrf",
+       [](Routine f, Routine, M m) { f("L", &m.n, m.a, &m.n, &m.info); });
+  loop("cholesky_solve", "potrs", "potrs",
+       [](Routine f, Routine, M m) { f("L", &m.n, &m.one, m.a, &m.n, m.b, &m.n, &m.info); });
+  loop("gemm", "gemm", "gemm", [](Routine f, Routine, M m) {
+    f("N", "N", &m.n, &m.n, &m.n, &m.unit, m.a, &m.n, m.b, &m.n, &m.zero, m.other, &m.n);
+  });
+  loop("qr", "geqrf", real ? "orgqr" : "ungqr", [](Routine f, Routine g, M m) {
+    f(&m.n, &m.n, m.a, &m.n, m.more.data(), m.work.data(), &m.size, &m.info);
+    std::copy_n(m.a, m.n * m.n, m.other);
+    g(&m.n, &m.n, &m.n, m.a, &m.n, m.more.data(), m.work.data(), &m.size, &m.info);
+  });
+  loop("least_squares", "gelsy", "gelsy", [](Routine f, Routine, M m) {
+    int rank = 0;  // the real routines take `more` for their info
+    std::fill_n(m.pivots, m.n, 0);
+    f(&m.n, &m.n, &m.one, m.a, &m.n, m.b, &m.n, m.pivots, &m.zero, &rank, m.work.data(), &m.size,
+      m.more.data(), &m.info);
+  });
+  offer<T>("shared_solve", name, [gesv = routine<T>(library, "gesv_")](Buffers d) -> Run {
+    return [=]() mutable {
+      int columns = static_cast<int>(d.count), info = 0;
+      gesv(&d.n, &columns, d.a, &d.n, d.pivots, d.b, &d.n, &info);
+    };
+  });
 }
 
 /// oneMKL's batched calls, on pieces that stay in the cache between the two.
 template <class T>
-void offer_mkl() {
-  using In = const int*;
-  const auto getrf =
-      mkl_function<T, void(In, In, T*, In, In, int*, In, In, int*)>("getrf_batch_strided");
-  const auto getrs =
-      mkl_function<T, void(const char*, In, In, T*, In, In, In, In, T*, In, In, In, int*)>(
-          "getrs_batch_strided");
-  offer_loop<T>("oneMKL", mkl_function<T, support::Gesv>("gesv"));
-  offer<T>(SolvePeer{"oneMKL batch", [=](int n, Index count, void* a, void* b) -> Run {
-                       const int one = 1, entries = n * n, most = std::max(2, 32768 / entries);
-                       return [=, pivots = std::vector<int>(Index{most} * n),
-                               info = std::vector<int>(most)]() mutable {
-                         for (Index m = 0; m < count; m += most) {
-                           const int piece = static_cast<int>(std::min<Index>(most, count - m));
-                           T* lu = static_cast<T*>(a) + m * entries;
-                           getrf(&n, &n, lu, &n, &entries, pivots.data(), &n, &piece, info.data());
-                           getrs("N", &n, &one, lu, &n, &entries, pivots.data(), &n,
-                                 static_cast<T*>(b) + m * n, &n, &n, &piece, info.data());
-                         }
-                       };
-                     }});
+void offer_mkl_batch(void* library) {
+  const Routine getrf = routine<T>(library, "getrf_batch_strided"),
+                getrs = routine<T>(library, "getrs_batch_strided");
+  for (const std::string operation : {"solve", "lu_factor", "lu_solve"}) {
+    offer<T>(operation, "oneMKL batch", [=](Buffers d) -> Run {
+      const int n = d.n, one = 1, entries = n * n, most = std::max(2, 32768 / entries);
+      return [=, info = std::vector<int>(most)]() mutable {
+        for (Index m = 0; m < d.count; m += most) {
+          const int piece = static_cast<int>(std::min<Index>(most, d.count - m));
+          T* lu = static_cast<T*>(d.a) + m * entries;
+          int* pivots = d.pivots + (operation == "solve" ? 0 : m * n);
+          if (operation != "lu_solve")
+            getrf(&n, &n, lu, &n, &entries, pivots, &n, &piece, info.data());
+          if (operation == "lu_factor") continue;
+          getrs("N", &n, &one, lu, &n, &entries, pivots, &n, static_cast<T*>(d.b) + m * n, &n, &n,
+                &piece, info.data());
+        }
+      };
+    });
+  }
 }
-#endif
 
 template <class... T>
 void offer_all() {
-  using namespace support;
-  (offer_loop<T>("OpenBLAS", by_scalar<T>(sgesv_, dgesv_, cgesv_, zgesv_)), ...);
+  (offer_loops<T>("OpenBLAS", RTLD_DEFAULT), ...);
 #ifdef PERF_MKL_LIBRARY
-  (offer_mkl<T>(), ...);
+  void* mkl = dlopen(PERF_MKL_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+  if (mkl == nullptr) throw std::runtime_error(dlerror());
+  (offer_loops<T>("oneMKL", mkl), ...);
+  (offer_mkl_batch<T>(mkl), ...);
 #endif
 }
 

@@ -1,5 +1,5 @@
-// The libraries that botrys is timed against. They get column-major matrices without gaps.
-// Each file that is linked in offers its peers when the program starts.
+// The libraries that botrys is timed against. Each file that is linked in offers its peers when the
+// program starts.
 #pragma once
 
 #include <functional>
@@ -13,48 +13,47 @@ namespace perf {
 
 using Run = std::function<void()>;
 
-/// Overwrites b with the solutions, and may overwrite a.
-struct SolvePeer {
-  std::string name;
-  std::function<Run(int n, Index count, void* a, void* b)> bind;
+/// Column-major matrices without gaps. A peer may overwrite them all. Solutions replace `b`, and
+/// other results go to `other`.
+struct Buffers {
+  int n;
+  Index count;
+  void *a, *b, *other;
+  int* pivots;
 };
 
-struct ExpmPeer {
-  std::string name;
-  std::function<Run(int n, Index count, const void* a, void* f)> bind;
+struct Peer {
+  std::string operation, scalar, name;
+  int n;
+  bool checked;  ///< Whether its result is where botrys would have put it.
+  std::function<Run(Buffers)> bind;
 };
 
 inline constexpr int any_size = 0;
 
-template <class Peer>
-struct Offer {
-  std::string scalar;
-  int n;
-  Peer peer;
-
-  static std::vector<Offer>& all() {
-    static std::vector<Offer> offers;
-    return offers;
-  }
-};
+inline std::vector<Peer>& all_peers() {
+  static std::vector<Peer> peers;
+  return peers;
+}
 
 template <class T>
 std::string scalar_name() {
   return support::by_scalar<T, const char*>("float", "double", "complex_float", "complex_double");
 }
 
-template <class T, class Peer>
-void offer(Peer peer, int n = any_size) {
-  Offer<Peer>::all().push_back({scalar_name<T>(), n, std::move(peer)});
+template <class T>
+void offer(const std::string& operation, const std::string& name, std::function<Run(Buffers)> bind,
+           int n = any_size) {
+  const bool checked = operation.ends_with("solve") || operation == "expm" || operation == "gemm";
+  all_peers().push_back({operation, scalar_name<T>(), name, n, checked, std::move(bind)});
 }
 
-template <class Peer>
-std::vector<Peer> peers_for(const std::string& scalar, int n) {
-  std::vector<Peer> peers;
-  for (const auto& offer : Offer<Peer>::all()) {
-    if (offer.scalar == scalar && (offer.n == n || offer.n == any_size))
-      peers.push_back(offer.peer);
-  }
+inline std::vector<Peer> peers_for(const std::string& operation, const std::string& scalar, int n) {
+  std::vector<Peer> peers = all_peers();
+  std::erase_if(peers, [&](const Peer& peer) {
+    return peer.operation != operation || peer.scalar != scalar ||
+           (peer.n != n && peer.n != any_size);
+  });
   return peers;
 }
 

@@ -42,7 +42,7 @@ def best_nanoseconds(a: torch.Tensor, repeats: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=parse_sizes, default="3,4,8,11,16,22,32")
+    parser.add_argument("--sizes", type=parse_sizes, default="4,11,22")
     parser.add_argument("--megabytes", type=int, default=1024)
     parser.add_argument("--repeats", type=int, default=2)
     arguments, _ = parser.parse_known_args()

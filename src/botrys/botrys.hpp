@@ -7,7 +7,9 @@
 #include <botrys/gemm.hpp>
 #include <botrys/lu.hpp>
 #include <botrys/qr.hpp>
+#include <botrys/rcond.hpp>
 #include <botrys/solve.hpp>
+#include <botrys/solve_adjoint.hpp>
 #include <botrys/status.hpp>
 #include <botrys/triangular.hpp>
 #include <botrys/version.hpp>

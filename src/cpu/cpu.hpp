@@ -10,9 +10,6 @@ namespace botrys::detail::cpu {
 /// An instruction set that the kernels were built for and this CPU lacks, or null.
 const char* missing_instructions();
 
-/// A thread's scratch memory starts at a multiple of this, and holds a multiple of it.
-inline constexpr std::size_t scratch_alignment = 64;
-
 /// What a kernel asks of the code that runs it.
 struct Needs {
   std::size_t scratch_bytes;  ///< For each thread.

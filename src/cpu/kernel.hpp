@@ -3,7 +3,7 @@
 // BOTRYS_CPU_PATH(Problem).
 #pragma once
 
-#include "cpu/arena.hpp"
+#include <botrys/core/arena.hpp>
 #include "cpu/cpu.hpp"
 
 namespace botrys::detail::cpu {

@@ -1,7 +1,7 @@
 // Moves a pack between the caller's memory, in any layout, and SIMD lanes, one member to a lane.
 #pragma once
 
-#include "cpu/arena.hpp"
+#include <botrys/core/arena.hpp>
 #include "cpu/pack.hpp"
 
 namespace botrys::detail::cpu {

@@ -2,7 +2,7 @@
 // padded with zeros. It needs an eighth of the cache that doubles in lanes do.
 #pragma once
 
-#include "cpu/arena.hpp"
+#include <botrys/core/arena.hpp>
 #include "cpu/product.hpp"
 
 #include <botrys/algorithms/lanes_engine.hpp>

@@ -5,16 +5,8 @@
 namespace botrys {
 
 const char* name(Path path) {
-  switch (path) {
-    case Path::cpu:
-      return "cpu";
-    case Path::gpu:
-      return "gpu";
-    case Path::team:
-      return "team";
-    default:
-      return "automatic";
-  }
+  constexpr const char* names[] = {"automatic", "own", "cpu", "gpu", "team", "vendor"};
+  return names[static_cast<int>(path)];
 }
 
 namespace detail {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <botrys/core/options.hpp>
+#include <climits>
 #include <string>
 
 #include "dispatch/batches.hpp"
@@ -53,30 +54,42 @@ class Call : public Checks {
     return held(*gamma);
   }
 
-  /// Checks the batch axes and the memory of all operands. The first output gives the batch.
-  void take(std::initializer_list<Operand*> inputs, std::initializer_list<Output> outputs) {
-    const Operand& result = *outputs.begin()->operand;
+  /// Checks the batch axes and the memory of all operands. The first output gives the batch, unless
+  /// an input `batch` does.
+  void take(std::initializer_list<Operand*> inputs, std::initializer_list<Output> outputs,
+            Operand* batch = nullptr) {
+    Operand* full = operands_[count_++] = batch != nullptr ? batch : outputs.begin()->operand;
     for (const Output& output : outputs) {
-      whole(*output.operand, result);
-      operands_[count_++] = output.operand;
+      output.may_be_sum ? shared_or_whole(*output.operand, *full) : whole(*output.operand, *full);
+      if (output.operand != full) operands_[count_++] = output.operand;
     }
     for (Operand* input : inputs) {
-      shared_or_whole(*input, result);
-      operands_[count_++] = input;
+      shared_or_whole(*input, *full);
+      if (input != full) operands_[count_++] = input;
     }
-    in_place_ = apart(inputs, outputs, options_.only.operand());
+    in_place_ = apart(inputs, outputs, options_.only.operand()) || batch != nullptr;
   }
 
-  /// The tuned path serves matrices whose extents are from 1 to the limit.
-  void choose_path(std::initializer_list<Index> extents, tuning::Limits limits) {
-    const Path tuned = is_gpu<Exec> ? Path::gpu : Path::cpu;
-    const bool served =
-        std::min(extents) >= 1 && std::max(extents) <= (is_gpu<Exec> ? limits.gpu : limits.cpu);
-    path_ = options_.path != Path::automatic ? options_.path : served ? tuned : Path::team;
-    if (path_ != Path::team && (path_ != tuned || !served)) {
-      fail(std::string("the ") + botrys::name(path_) + " path does not serve matrices of size " +
-           std::to_string(std::max(extents)) + " on " + Exec::name());
+  /// Chooses by the extents of the matrices. Where one is 0, there is only the team path.
+  void choose_path(std::initializer_list<Index> extents, const tuning::Crossovers& crossovers) {
+    const tuning::Limits limits = is_gpu<Exec> ? crossovers.gpu : crossovers.cpu;
+    const Index least = std::min(extents), most = std::max(extents);
+    const Path tuned = is_gpu<Exec> ? Path::gpu : Path::cpu, wanted = options_.path;
+    const bool tuned_serves = most <= limits.tuned_to;
+    const bool vendor_serves =
+        vendor::available<Exec> && limits.vendor_from != tuning::never && most <= INT_MAX;
+    if (wanted == Path::automatic && vendor_serves && most >= limits.vendor_from) {
+      path_ = Path::vendor;
+    } else if (wanted == Path::automatic || wanted == Path::own) {
+      path_ = tuned_serves ? tuned : Path::team;
+    } else if (wanted == Path::team || (wanted == tuned && tuned_serves) ||
+               (wanted == Path::vendor && vendor_serves)) {
+      path_ = wanted;
+    } else {
+      fail(std::string("the ") + botrys::name(wanted) + " path does not serve matrices of size " +
+           std::to_string(most) + " on " + Exec::name());
     }
+    if (least == 0) path_ = Path::team;
     if (path_ == Path::cpu) require_cpu_instructions();
   }
 
@@ -123,7 +136,7 @@ class Call : public Checks {
   const Options& options_;
   std::array<Operand*, 8> operands_{};
   std::size_t count_ = 0;
-  bool in_place_ = false;
+  bool in_place_ = false;  ///< Or with sums: either way, `.only` may not name a member twice.
   Path path_ = Path::automatic;
   Batch batch_;
 };

@@ -12,6 +12,7 @@ namespace botrys::detail {
 struct Output {
   Operand* operand;
   const Operand* in_place = nullptr;
+  bool may_be_sum = false;  ///< Whether it may have extent 1 along a batch axis.
 };
 
 class Checks {

@@ -38,7 +38,7 @@ void dispatch(const Exec& exec, const GemmArguments& arguments, const Options& o
   call.take({&a, &b, &old_c}, {{&c, &old_c}});
 
   const Index depth = arguments.alpha == 0.0 ? 0 : a.columns();
-  call.choose_path({rows, columns, depth}, tuning::product);
+  call.choose_path({rows, columns, depth}, copies ? tuning::transpose : tuning::gemm);
   const Batch& batch = call.arrange({}, 1);
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
     const GemmProblem<T> problem{batch,

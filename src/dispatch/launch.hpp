@@ -7,12 +7,14 @@
 #include "dispatch/host_threads.hpp"
 #include "gpu/gpu.hpp"
 #include "team/team.hpp"
+#include "vendor/vendor.hpp"
 
 namespace botrys::detail {
 
 /// How many jobs it takes to keep the instance busy.
 template <class Exec>
 Index wanted_jobs(const Exec& exec, Path path) {
+  if (path == Path::vendor) return 1;  // it finds its own parallelism
   if (is_gpu<Exec>) return path == Path::gpu ? tuning::gpu_jobs : tuning::gpu_teams;
   return Index{exec.concurrency()} * (path == Path::cpu ? tuning::cpu_jobs_per_thread : 1);
 }
@@ -29,6 +31,9 @@ class Launch {
     if (problem.batch.size() == 0) return;
     if (path == Path::team) {
       workspace_ = team::workspace_bytes(exec, problem);
+    } else if (path == Path::vendor) {
+      if constexpr (vendor::serves<Exec, Problem>)
+        workspace_ = vendor::workspace_bytes(exec, problem);
     } else if constexpr (tuned && !is_gpu<Exec>) {
       threads_ = HostThreads(exec.concurrency(), problem);
       workspace_ = threads_.workspace_bytes();
@@ -42,6 +47,8 @@ class Launch {
     const std::string label = std::string(call) + '[' + name(path_) + ']';
     if (path_ == Path::team) {
       team::run(exec_, label, problem_, workspace);
+    } else if (path_ == Path::vendor) {
+      if constexpr (vendor::serves<Exec, Problem>) vendor::run(exec_, label, problem_, workspace);
     } else if constexpr (tuned && is_gpu<Exec>) {
       gpu::run(exec_, label, problem_);
     } else if constexpr (tuned) {

@@ -13,7 +13,7 @@ void dispatch(const Exec& exec, QrArguments arguments, const Options& options) {
   call.shape(q, rows, inner, a);
   call.shape(r, inner, columns, a);
   call.take({&a}, {{&q}, {&r}});
-  call.choose_path({rows, columns}, tuning::orthogonal);
+  call.choose_path({rows, columns}, tuning::qr);
   const Batch& batch = call.arrange({&a}, tuning::copies_per_job);
   call.run(arguments.scalar, [&, m = rows, n = columns]<class T>(T /*type*/) {
     return Launch(exec, QrProblem<T>{batch, a.as<const T>(), q.as<T>(), r.as<T>(), m, n, inner},
@@ -34,7 +34,7 @@ void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& 
   call.shape(b, rows, columns, a);
   call.shape(x, unknowns, columns, a);
   call.take({&a, &b}, {{&x, &b}, {&info}, {&rank}});
-  call.choose_path({rows, unknowns}, tuning::orthogonal);
+  call.choose_path({rows, unknowns, std::min<Index>(columns, 1)}, tuning::least_squares);
   const Batch& batch =
       call.arrange({&a}, ceil_div(tuning::least_columns(unknowns), std::max<Index>(columns, 1)));
   call.run(arguments.scalar, [&, m = rows, n = unknowns]<class T>(T /*type*/) {

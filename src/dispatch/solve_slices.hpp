@@ -3,6 +3,8 @@
 // A last kernel then gives each system one status.
 #pragma once
 
+#include <botrys/core/arena.hpp>
+
 #include "dispatch/launch.hpp"
 
 namespace botrys::detail {
@@ -21,7 +23,7 @@ class SlicedSolve {
     if (width_ == 0) return;
     full_slices_ = problem.columns / width_;
     slices_ = ceil_div(problem.columns, width_);
-    status_bytes_ = round_up(batch.size() * slices_ * sizeof(int), workspace_alignment);
+    status_bytes_ = round_up(batch.size() * slices_ * sizeof(int), Arena::alignment);
   }
 
   std::size_t workspace_bytes() const {

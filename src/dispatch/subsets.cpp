@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "dispatch/per_queue.hpp"
+#include <botrys/core/per_queue.hpp>
 #include "dispatch/workspace.hpp"
 
 namespace botrys::detail {
@@ -22,7 +22,7 @@ void throw_if_set(const Fault& fault) {
   const bool in_range = fault.index >= 0 && fault.index < fault.members;
   throw std::invalid_argument(
       std::string(fault.call) + ": .only holds the index " + std::to_string(fault.index) +
-      (in_range ? " twice, and the call works in place"
+      (in_range ? " twice, and the call works in place or sums"
                 : ", but the batch has " + std::to_string(fault.members) + " members"));
 }
 

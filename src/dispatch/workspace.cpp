@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "dispatch/per_queue.hpp"
+#include <botrys/core/per_queue.hpp>
 #include "tuning.hpp"
 
 namespace botrys {

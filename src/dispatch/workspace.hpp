@@ -5,9 +5,6 @@
 
 namespace botrys::detail {
 
-/// What Kokkos aligns every allocation to.
-inline constexpr std::size_t workspace_alignment = 64;
-
 /// Memory in the instance's memory space, for kernels that are launched on it while this lives.
 struct Lease {
   std::unique_lock<std::mutex> lock;

@@ -44,7 +44,7 @@ struct CholeskyKernel : Group<T, Class> {
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
       if (k >= group.n) break;
       const Real pivot = shuffle<G>(real_part(a[k / G][k]), k % G);
-      succeeded &= pivot >= OrdinaryPivot<Real>::smallest && pivot <= OrdinaryPivot<Real>::largest;
+      succeeded &= is_ordinary(pivot);
       const Real inverse = inverse_root_ordinary(pivot);
       group.each_row([&](int r, int row) BOTRYS_LAMBDA {
         if (r < k / G) return;

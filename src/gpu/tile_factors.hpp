@@ -26,9 +26,8 @@ struct TileFactors {
       const bool valid = pivot >= 1 && pivot <= group.n;
       group.indices[k] = valid ? pivot - 1 : k;
       const T entry = factors.mirrored ? from_real<T>(real_part(group(k, k))) : group(k, k);
-      const bool ordinary = size(entry) >= OrdinaryPivot<Real>::smallest &&
-                            size(entry) <= OrdinaryPivot<Real>::largest;
-      odd |= !valid || (factors.has_diagonal() && !ordinary);
+
+      odd |= !valid || (factors.has_diagonal() && !is_ordinary(size(entry)));
       group(k, N) = reciprocal(entry, [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
       for (int i = 0; i < k && factors.mirrored; ++i) group(i, k) = conjugate(group(k, i));
     });

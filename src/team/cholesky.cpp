@@ -28,7 +28,7 @@ struct Job<CholeskyProblem<T>> {
   }
 };
 
-#define BOTRYS_INSTANTIATE(Exec) BOTRYS_TEAM_PATH(Exec, CholeskyProblem)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, CholeskyProblem)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

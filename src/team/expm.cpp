@@ -1,6 +1,5 @@
 #include <botrys/algorithms/expm.hpp>
 #include <botrys/algorithms/team_engine.hpp>
-#include <botrys/algorithms/team_matrices.hpp>
 
 #include "team/jobs.hpp"
 
@@ -16,19 +15,13 @@ struct Job<ExpmProblem<T>> {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
     TeamEngine<T, Team> engine(team, problem.n, static_cast<T*>(memory));
+    engine.load(problem.a[problem.batch.source(job)]);
     auto matrix = engine.operand();
-    const Matrix<const T> a = problem.a[problem.batch.source(job)];
-    engine.each([&](auto at) { matrix[at] = a(at.i, at.j); });
-    const int verdict = exponentiate(engine, matrix);
-    for_each_member(problem.batch, job, [&](Member member) {
-      const Matrix<T> f = problem.f[member];
-      engine.each([&](auto at) { f(at.i, at.j) = matrix[at]; });
-      once(team, [&] { report(problem.info, member, verdict); });
-    });
+    engine.store(problem, job, exponentiate(engine, matrix));
   }
 };
 
-#define BOTRYS_INSTANTIATE(Exec) BOTRYS_TEAM_PATH(Exec, ExpmProblem)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, ExpmProblem)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

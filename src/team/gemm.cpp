@@ -54,7 +54,7 @@ struct Job<GemmProblem<T>> {
   }
 };
 
-#define BOTRYS_INSTANTIATE(Exec) BOTRYS_TEAM_PATH(Exec, GemmProblem)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, GemmProblem)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

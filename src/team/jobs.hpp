@@ -1,10 +1,11 @@
 // How an operation joins the team path. It specialises Job for its problem, with
 //   problem, size() (by which teams are sized), bytes() (of working memory for each team), and
 //   operator()(team, job, memory),
-// and ends its file with BOTRYS_FOR_EACH_SPACE(X), where X(Exec) is BOTRYS_TEAM_PATH(Exec,
+// and ends its file with BOTRYS_FOR_EACH_SPACE(X), where X(Exec) is BOTRYS_PATH(Exec,
 // Problem).
 #pragma once
 
+#include "instantiate.hpp"
 #include "team/kokkos_team.hpp"
 #include "team/team.hpp"
 
@@ -30,13 +31,3 @@ void run(const Exec& exec, const std::string& label, const Problem& problem, std
 }
 
 }  // namespace botrys::detail::team
-
-#define BOTRYS_TEAM_SCALAR(Exec, Problem)                            \
-  template std::size_t workspace_bytes(const Exec&, const Problem&); \
-  template void run(const Exec&, const std::string&, const Problem&, std::byte*);
-
-#define BOTRYS_TEAM_PATH(Exec, Problem)           \
-  BOTRYS_TEAM_SCALAR(Exec, Problem<float>)        \
-  BOTRYS_TEAM_SCALAR(Exec, Problem<double>)       \
-  BOTRYS_TEAM_SCALAR(Exec, Problem<ComplexFloat>) \
-  BOTRYS_TEAM_SCALAR(Exec, Problem<ComplexDouble>)

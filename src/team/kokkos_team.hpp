@@ -41,6 +41,8 @@ struct KokkosTeam {
 
   template <class F>
   BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
+    if (handle.team_size() == 1 && !is_gpu<typename Handle::execution_space>)
+      return Solo{}.max(rows, columns, f);
     return max(rows * columns, [&](Index e) { return f(e / columns, e % columns); });
   }
 };

@@ -16,7 +16,7 @@ struct Job<LuProblem<T>> {
   }
 };
 
-#define BOTRYS_INSTANTIATE(Exec) BOTRYS_TEAM_PATH(Exec, LuProblem)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, LuProblem)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

@@ -45,16 +45,20 @@ struct Job<LeastSquaresProblem<T>> {
   LeastSquaresProblem<T> problem;
 
   Index size() const { return problem.unknowns / 2; }
-  std::size_t bytes() const { return LeastSquares<T>(problem, nullptr).bytes(); }
+  std::size_t bytes() const {
+    Arena arena;
+    LeastSquares<T>(problem, arena);
+    return arena.used();
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    LeastSquares<T>(problem, memory).run(team, job);
+    Arena arena(memory);
+    LeastSquares<T>(problem, arena).run(team, job);
   }
 };
 
-#define BOTRYS_INSTANTIATE(Exec) \
-  BOTRYS_TEAM_PATH(Exec, QrProblem) BOTRYS_TEAM_PATH(Exec, LeastSquaresProblem)
+#define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, QrProblem) BOTRYS_PATH(Exec, LeastSquaresProblem)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

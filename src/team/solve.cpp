@@ -45,9 +45,9 @@ void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* s
 
 #define BOTRYS_MERGE(Exec, T) \
   template void merge_slices(const Exec&, const SolveProblem<T>&, const int*, Index);
-#define BOTRYS_INSTANTIATE(Exec)       \
-  BOTRYS_TEAM_PATH(Exec, SolveProblem) \
-  BOTRYS_MERGE(Exec, float)            \
+#define BOTRYS_INSTANTIATE(Exec)  \
+  BOTRYS_PATH(Exec, SolveProblem) \
+  BOTRYS_MERGE(Exec, float)       \
   BOTRYS_MERGE(Exec, double) BOTRYS_MERGE(Exec, ComplexFloat) BOTRYS_MERGE(Exec, ComplexDouble)
 BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
 

@@ -13,6 +13,11 @@ struct OrdinaryPivot {
   static constexpr E largest = 1 / smallest;
 };
 
+template <class E>
+BOTRYS_INLINE bool is_ordinary(E pivot_size) {
+  return pivot_size >= OrdinaryPivot<E>::smallest && pivot_size <= OrdinaryPivot<E>::largest;
+}
+
 /// 1 / pivot for an ordinary pivot, given a function that inverts a real.
 template <class T, class Invert>
 BOTRYS_INLINE T reciprocal(T pivot, Invert invert) {

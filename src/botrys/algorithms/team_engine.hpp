@@ -3,7 +3,7 @@
 #pragma once
 
 #include <botrys/algorithms/lanes_engine.hpp>
-#include <botrys/core/descriptor.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 
 namespace botrys::detail {
 
@@ -25,8 +25,20 @@ class TeamEngine {
   using Matrix = StoredMatrix<T>;
 
   BOTRYS_INLINE TeamEngine(const Team& team, Index n, T* memory)
-      : team_(team), n_(n), pitch_(round_up(n, team_tile)), memory_(memory) {
-    team.each(team_engine_entries(n), [&](Index i) { memory[i] = T{}; });  // for the padding
+      : team_(team), n_(n), pitch_(round_up(n, team_tile)), memory_(memory) {}
+
+  /// Reads the operand. It comes before all else.
+  BOTRYS_INLINE void load(detail::Matrix<const T> from) const {
+    team_.each(team_engine_entries(n_), [&](Index i) { memory_[i] = T{}; });  // for the padding
+    each([&](auto at) { operand()[at] = from(at.i, at.j); });
+  }
+
+  /// Gives the operand to each member of a job.
+  BOTRYS_INLINE void store(const ExpmProblem<T>& problem, Index job, int verdict) const {
+    for_each_member(problem.batch, job, [&](Member member) {
+      each([&](auto at) { problem.f[member](at.i, at.j) = operand()[at]; });
+      once(team_, [&] { report(problem.info, member, verdict); });
+    });
   }
 
   /// The matrix that is not a temporary.
@@ -49,13 +61,13 @@ class TeamEngine {
 
   template <class F>
   BOTRYS_INLINE Real largest(F f) const {
-    return from_key(team_.max(n_, n_, [&](Index i, Index j) { return key(f(at(i, j))); }));
+    return largest_size(team_, n_, n_, [&](Index i, Index j) { return f(at(i, j)); });
   }
 
   template <class F>
   BOTRYS_INLINE Real norm(F f) const {
-    return from_key(
-        team_.max(n_, [&](Index j) { return key(sum([&](Index i) { return f(at(i, j)); })); }));
+    return largest_size(team_, n_,
+                        [&](Index j) { return sum([&](Index i) { return f(at(i, j)); }); });
   }
 
   template <class F>
@@ -103,12 +115,6 @@ class TeamEngine {
     Real total = 0;
     for (Index i = 0; i < n_; ++i) total += f(i);
     return total;
-  }
-
-  // Sizes are ordered as their bits are, with NaN on top.
-  BOTRYS_INLINE static Index key(Real x) { return Lanes<Real>::to_bits(size(x)); }
-  BOTRYS_INLINE static Real from_key(Index key) {
-    return Lanes<Real>::from_bits(static_cast<typename Lanes<Real>::Bits>(key));
   }
 
   const Team& team_;

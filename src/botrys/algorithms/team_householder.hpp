@@ -98,10 +98,8 @@ BOTRYS_INLINE void reflect_column(const Team& team, Matrix<T> a, Index rows, Ind
 template <class Team, class T>
 BOTRYS_INLINE int load_scaled(const Team& team, Matrix<const T> from, Matrix<T> to, Index rows,
                               Index columns) {
-  using L = Lanes<RealOf<T>>;
-  const Index bits = team.max(
-      rows, columns, [&](Index i, Index j) { return Index{L::to_bits(largest_part(from(i, j)))}; });
-  const int e = exponent(L::from_bits(static_cast<typename L::Bits>(bits)));
+  const int e = exponent(largest_size(team, rows, columns,
+                                      [&](Index i, Index j) { return largest_part(from(i, j)); }));
   team.each(rows, columns,
             [&](Index i, Index j) { to(i, j) = times_power_of_two(from(i, j), -e); });
   return e;

@@ -7,9 +7,25 @@
 #include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_householder.hpp>
 #include <botrys/algorithms/team_solve.hpp>
-#include <cstddef>
+#include <botrys/core/arena.hpp>
 
 namespace botrys::detail {
+
+/// Checks a member's X, which is there if its input was finite, and reports.
+template <class Team, class T>
+BOTRYS_INLINE void conclude_least_squares(const Team& team, const LeastSquaresProblem<T>& problem,
+                                          Member member, bool finite_input, int rank) {
+  const bool solved =
+      finite_input && all_finite(team, problem.x[member], problem.unknowns, problem.columns);
+  if (!solved) fill_with_nan(team, problem.x[member], problem.unknowns, problem.columns);
+  once(team, [&] {
+    report(problem.info, member,
+           solved         ? status::success
+           : finite_input ? status::overflow
+                          : status::not_finite);
+    report(problem.rank, member, solved ? rank : 0);
+  });
+}
 
 template <class T>
 class LeastSquares {
@@ -17,25 +33,19 @@ class LeastSquares {
   static constexpr Index most_columns = 16;  // of B at a time
 
  public:
-  /// With null memory, it only finds bytes().
-  BOTRYS_INLINE LeastSquares(const LeastSquaresProblem<T>& problem, void* memory)
-      : problem_(problem),
-        m_(problem.rows),
-        n_(problem.unknowns),
-        memory_(static_cast<std::byte*>(memory)) {
+  BOTRYS_INLINE LeastSquares(const LeastSquaresProblem<T>& problem, Arena& arena)
+      : problem_(problem), m_(problem.rows), n_(problem.unknowns) {
     const Index steps = smaller(m_, n_);
     width_ = larger<Index>(1, smaller(problem.columns, most_columns));
-    qr_ = {take<T>(m_ * (n_ | 1)), n_ | 1, 1};
-    second_ = {take<T>(n_ * (steps | 1)), steps | 1, 1};
-    y_ = {take<T>(larger(m_, n_) * width_), width_, 1};
-    taus_ = take<T>(steps);
-    second_taus_ = take<T>(steps);
-    norms_ = take<Real>(n_);
-    order_ = take<int>(n_);
-    exponents_ = take<int>(width_);
+    qr_ = {arena.take<T>(m_ * (n_ | 1)), n_ | 1, 1};
+    second_ = {arena.take<T>(n_ * (steps | 1)), steps | 1, 1};
+    y_ = {arena.take<T>(larger(m_, n_) * width_), width_, 1};
+    taus_ = arena.take<T>(steps);
+    second_taus_ = arena.take<T>(steps);
+    norms_ = arena.take<Real>(n_);
+    order_ = arena.take<int>(n_);
+    exponents_ = arena.take<int>(width_);
   }
-
-  BOTRYS_INLINE std::size_t bytes() const { return bytes_; }
 
   template <class Team>
   BOTRYS_INLINE void run(const Team& team, Index job) {
@@ -48,26 +58,11 @@ class LeastSquares {
         solve(team, problem_.b.from_column(first)[member], problem_.x.from_column(first)[member],
               smaller(width_, problem_.columns - first));
       }
-      const bool solved = good_input && all_finite(team, problem_.x[member], n_, problem_.columns);
-      if (!solved) fill_with_nan(team, problem_.x[member], n_, problem_.columns);
-      once(team, [&] {
-        report(problem_.info, member,
-               solved       ? status::success
-               : good_input ? status::overflow
-                            : status::not_finite);
-        report(problem_.rank, member, solved ? static_cast<int>(rank_) : 0);
-      });
+      conclude_least_squares(team, problem_, member, good_input, static_cast<int>(rank_));
     });
   }
 
  private:
-  template <class U>
-  BOTRYS_INLINE U* take(Index count) {
-    U* start = memory_ == nullptr ? nullptr : reinterpret_cast<U*>(memory_ + bytes_);
-    bytes_ += count * sizeof(U);
-    return start;
-  }
-
   template <class Team>
   BOTRYS_INLINE void decompose(const Team& team, Matrix<const T> a) {
     exponent_ = load_scaled(team, a, qr_, m_, n_);
@@ -119,8 +114,7 @@ class LeastSquares {
 
   const LeastSquaresProblem<T>& problem_;
   Index m_, n_, width_;
-  std::byte* memory_;
-  std::size_t bytes_ = 0;
+
   Matrix<T> qr_, second_, y_;
   T *taus_, *second_taus_;
   Real* norms_;

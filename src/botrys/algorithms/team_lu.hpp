@@ -77,21 +77,31 @@ BOTRYS_INLINE Determinant<T> determinant_of(Matrix<T> lu, const int* pivots, int
   return determinant;
 }
 
+/// Gives a member its determinant, or else its pivots and status.
+template <class Team, class T>
+BOTRYS_INLINE void store_all_but_factors(const Team& team, const LuProblem<T>& problem,
+                                         Member member, const LuScratch<T>& scratch, int verdict) {
+  if (problem.determinant.data != nullptr) {
+    once(team, [&] {
+      store_determinant(problem, member,
+                        determinant_of(scratch.from_column(0), scratch.indices, problem.n));
+    });
+  } else {
+    team.each(problem.n, [&](Index k) { problem.pivots[member](k, 0) = scratch.indices[k]; });
+    once(team, [&] { report(problem.info, member, verdict); });
+  }
+}
+
 /// Factors a job's matrix, and gives each of its members the results.
 template <class Team, class T>
 BOTRYS_INLINE void lu_job(const Team& team, const LuProblem<T>& problem, Index job,
                           const LuScratch<T>& scratch) {
   const int verdict = factor_into(team, problem, job, scratch);
-  const Matrix<T> lu = scratch.from_column(0);
   for_each_member(problem.batch, job, [&](Member member) {
-    if (problem.determinant.data != nullptr) {
-      return once(team, [&] {
-        store_determinant(problem, member, determinant_of(lu, scratch.indices, problem.n));
-      });
-    }
-    team.each(problem.n, problem.n, [&](Index i, Index j) { problem.lu[member](i, j) = lu(i, j); });
-    team.each(problem.n, [&](Index k) { problem.pivots[member](k, 0) = scratch.indices[k]; });
-    once(team, [&] { report(problem.info, member, verdict); });
+    store_all_but_factors(team, problem, member, scratch, verdict);
+    if (problem.lu.data == nullptr) return;
+    team.each(problem.n, problem.n,
+              [&](Index i, Index j) { problem.lu[member](i, j) = scratch.from_column(0)(i, j); });
   });
 }
 

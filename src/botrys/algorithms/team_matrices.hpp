@@ -26,6 +26,22 @@ BOTRYS_INLINE Index first_where(const Team& team, Index count, Test test) {
   return count - team.max(count, [&](Index i) { return test(i) ? count - i : 0; });
 }
 
+/// The largest of f(i) over [0, count), or of f(i, j) over a rectangle; NaN if any is. Sizes are
+/// ordered as their bits are.
+template <class Team, class F>
+BOTRYS_INLINE auto largest_size(const Team& team, Index count, F f) {
+  using L = Lanes<decltype(f(count))>;
+  return L::from_bits(static_cast<typename L::Bits>(
+      team.max(count, [&](Index i) { return Index{L::to_bits(size(f(i)))}; })));
+}
+
+template <class Team, class F>
+BOTRYS_INLINE auto largest_size(const Team& team, Index rows, Index columns, F f) {
+  using L = Lanes<decltype(f(rows, columns))>;
+  return L::from_bits(static_cast<typename L::Bits>(
+      team.max(rows, columns, [&](Index i, Index j) { return Index{L::to_bits(size(f(i, j)))}; })));
+}
+
 /// Has one thread of the team call f.
 template <class Team, class F>
 BOTRYS_INLINE void once(const Team& team, F f) {

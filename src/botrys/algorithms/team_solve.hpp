@@ -37,6 +37,16 @@ BOTRYS_INLINE bool apply_pivots(Matrix<const int> pivots, int n, int* order) {
   return true;
 }
 
+/// An entry of A, or of its given factors. Where a call may not read, it is 1.
+template <class T>
+BOTRYS_INLINE T factor_entry(const SolveProblem<T>& problem, Member member, Index i, Index j) {
+  if (problem.factors.mirrored && i <= j) {
+    const T entry = problem.a(member, j, i);
+    return i == j ? from_real<T>(real_part(entry)) : conjugate(entry);
+  }
+  return problem.factors.shape().has(i, j) ? problem.a(member, i, j) : from_real<T>(1);
+}
+
 /// Puts a member's two triangles in the scratch, computed or as given, with the order of their
 /// rows. Returns their status.
 template <class Team, class T>
@@ -47,14 +57,7 @@ BOTRYS_INLINE int prepare_factors(const Team& team, const SolveProblem<T>& probl
   const Matrix<T> lu = scratch.from_column(0);
   int* order = scratch.indices;
   team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
-  team.each(n, n, [&](Index i, Index j) {
-    if (factors.mirrored && i <= j) {
-      const T entry = problem.a(member, j, i);
-      lu(i, j) = i == j ? from_real<T>(real_part(entry)) : conjugate(entry);
-    } else {
-      lu(i, j) = factors.shape().has(i, j) ? problem.a(member, i, j) : from_real<T>(1);
-    }
-  });
+  team.each(n, n, [&](Index i, Index j) { lu(i, j) = factor_entry(problem, member, i, j); });
   if (!factors.given)
     return factor(team, lu, n, [&](Index k, Index p) { exchange_values(order[k], order[p]); });
 

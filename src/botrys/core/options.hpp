@@ -18,9 +18,11 @@ enum class Side { left, right };
 /// A family of kernels.
 enum class Path {
   automatic,  ///< The fastest that serves the call.
+  own,        ///< The fastest of the next three, which are reproducible and never wait.
   cpu,        ///< SIMD kernels, on a host execution space.
   gpu,        ///< Register and tensor-core kernels, on CUDA or HIP.
   team,       ///< Plain team-parallel code, for any size on any execution space.
+  vendor,     ///< LAPACK and BLAS, cuBLAS and cuSOLVER, or rocBLAS and rocSOLVER.
 };
 
 const char* name(Path path);

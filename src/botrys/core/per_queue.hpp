@@ -22,6 +22,17 @@ class PerQueue {
     return f(registry.entries_);
   }
 
+  /// The queue's first object, which is made if there is none.
+  static State& of(Queue queue) {
+    return with_entries([&](auto& entries) -> State& {
+      for (Entry& entry : entries) {
+        if (entry.queue == queue) return entry.state;
+      }
+      entries.emplace_back().queue = queue;
+      return entries.back().state;
+    });
+  }
+
  private:
   static PerQueue& instance() {
     static PerQueue registry;

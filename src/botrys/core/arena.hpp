@@ -1,0 +1,32 @@
+// Cuts scratch memory into arrays. With no memory it only measures, so that a kernel's needs and
+// its layout come from the same code.
+#pragma once
+
+#include <botrys/core/descriptor.hpp>
+#include <cstddef>
+
+namespace botrys::detail {
+
+class Arena {
+ public:
+  /// That of a cache line, of the widest SIMD vector, and of every Kokkos allocation.
+  static constexpr std::size_t alignment = 64;
+
+  BOTRYS_INLINE explicit Arena(void* memory = nullptr) : memory_(static_cast<std::byte*>(memory)) {}
+
+  template <class T>
+  BOTRYS_INLINE T* take(Index count) {
+    std::byte* start = measuring() ? nullptr : memory_ + used_;
+    used_ += round_up(count * sizeof(T), alignment);
+    return reinterpret_cast<T*>(start);
+  }
+
+  BOTRYS_INLINE bool measuring() const { return memory_ == nullptr; }
+  BOTRYS_INLINE std::size_t used() const { return used_; }
+
+ private:
+  std::byte* memory_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace botrys::detail

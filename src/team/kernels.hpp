@@ -1,0 +1,94 @@
+// Plain kernels over a chunk of jobs, for the steps around a vendor's routine or another call.
+#pragma once
+
+#include "team/kokkos_team.hpp"
+
+namespace botrys::detail::team {
+
+template <class Exec>
+using TeamOf = KokkosTeam<typename League<Exec>::Policy::member_type>;
+
+/// How many of `count` things fit in the budget; at least one.
+inline Index chunk_size(Index count, std::size_t bytes_each, std::size_t budget) {
+  return larger<Index>(
+      1, smaller(count, static_cast<Index>(budget / larger<std::size_t>(bytes_each, 1))));
+}
+
+/// Visits small rectangles, so that copies between rows and columns use whole lines of both.
+template <class F, bool OnGpu>
+struct EachEntry {
+  static constexpr Index tall = OnGpu ? 8 : 64, wide = OnGpu ? 4 : 8;
+  static constexpr Index threads = OnGpu ? tall * wide : 1;  ///< To a rectangle.
+
+  F f;
+  Index rows, columns;
+
+  KOKKOS_FUNCTION Index rectangles() const {
+    return ceil_div(rows, tall) * ceil_div(columns, wide);
+  }
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const Index rectangle = thread / threads, m = rectangle / rectangles(),
+                within = rectangle - m * rectangles();
+    const Index across = within / ceil_div(rows, tall);
+    const Index row = (within - across * ceil_div(rows, tall)) * tall, column = across * wide;
+    if constexpr (OnGpu) {
+      const Index i = row + thread % tall, j = column + thread / tall % wide;
+      if (i < rows && j < columns) f(m, i, j);
+    } else {
+      const F own = f;  // a copy that no store can change
+      for (Index j = column; j < smaller(column + wide, columns); ++j) {
+        for (Index i = row, end = smaller(row + tall, rows); i < end; ++i) own(m, i, j);
+      }
+    }
+  }
+};
+
+template <class F>
+struct WithoutMemory {
+  F f;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* /*memory*/) const {
+    f(team, job);
+  }
+};
+
+/// In each kernel, m counts from 0 through the jobs [first, first + count).
+template <class Exec>
+struct Kernels {
+  const Exec& exec;
+  const std::string& label;
+  Index first, count;
+
+  /// Calls f(m, i, j) for each entry of a rectangle.
+  template <class F>
+  void entries(Index rows, Index columns, F f) const {
+    const EachEntry<F, is_gpu<Exec>> each{f, rows, columns};
+    Kokkos::parallel_for(
+        label, without_waiting(Range<Exec>(exec, 0, count * each.rectangles() * each.threads)),
+        each);
+  }
+
+  /// Calls f(team, m), with teams that suit matrices of size n.
+  template <class F>
+  void teams(Index n, F f) const {
+    League(exec, count, n, 0).run(label, nullptr, WithoutMemory<F>{f});
+  }
+
+  void clear(int* values, Index size) const {
+    Kokkos::parallel_for(
+        label, Range<Exec>(exec, 0, size), KOKKOS_LAMBDA(Index i) { values[i] = 0; });
+  }
+
+  /// Waits for the instance.
+  int read(const int* value) const {
+    int result = 0;
+    Kokkos::deep_copy(exec, Kokkos::View<int, Kokkos::HostSpace>(&result),
+                      Kokkos::View<const int, typename Exec::memory_space>(value));
+    exec.fence();
+    return result;
+  }
+};
+
+}  // namespace botrys::detail::team
