@@ -43,8 +43,9 @@ class Run {
   /// Sets whichever members the options have.
   template <class Options>
   Options options(Options options = {}) const {
-    options.path = std::array{botrys::Path::own, botrys::Path::team, botrys::Path::vendor,
-                              botrys::Path::automatic}[static_cast<int>(variant_.route)];
+    using botrys::Path;
+    constexpr Path paths[] = {Path::own, Path::team, Path::vendor, Path::automatic};
+    options.path = paths[static_cast<int>(variant_.route)];
     if (how_.only) {
       const Kokkos::View<std::int64_t*> indices("only", how_.only->size());
       Kokkos::deep_copy(indices, Kokkos::View<const std::int64_t*, Kokkos::HostSpace>(

@@ -132,7 +132,7 @@ TEST_P(Expm, NonsenseIsFlagged) {
                      bordered(hopeless[1], n),
                      bordered(too_large, n),
                      bordered({{1, INFINITY}, {0, 1}}, n),
-                     bordered({{1, 1}, {NAN, 1}}, n)};
+                     bordered({{1, 1}, {variant().complex ? Exact(1, -NAN) : -NAN, 1}}, n)};
     const Outcome outcome = expm(a);
     EXPECT_EQ(outcome.info,
               (Statuses{inaccurate, success, inaccurate, overflow, not_finite, not_finite}))

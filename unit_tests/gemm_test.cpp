@@ -39,9 +39,9 @@ TEST_P(Gemm, EveryShapeAndOp) {
 }
 
 TEST_P(Gemm, ZeroFactorsIgnoreNaNAndOthersPassItOn) {
-  for (const int n : {2, 13, 66}) {
-    const Matrices nan{Dense::from(n, n, [](int, int) { return NAN; })},
-        identity{Dense::identity(n)}, b = random(1, n, n);
+  for (const int n : {2, 13, 32, 66}) {
+    const Matrices nan(5, Dense::from(n, n, [](int, int) { return NAN; })),
+        identity(5, Dense::identity(n)), b = random(5, n, n);
     EXPECT_TRUE(gemm(variant(), 1, identity, b, 0, nan, Transform::none).results == b);
     EXPECT_TRUE(gemm(variant(), 0, nan, nan, -1, b, Transform::none).results[0] == -1.0L * b[0]);
     EXPECT_TRUE(all_nan(gemm(variant(), 1, nan, b, 0, b, Transform::none).results[0]));

@@ -55,7 +55,10 @@ TEST_P(Lu, FactorsMultiplyOutAtEverySize) {
                 (2 + n / 8.0) * epsilon())
           << "n " << n << ", member " << m;
     }
-    EXPECT_TRUE(variant().single || outcome.more[0] == lapack_factors(a[0]).second) << "n " << n;
+    // Rounding decides close calls in float, and cuBLAS pivots by the modulus.
+    EXPECT_TRUE(variant().single || !reproducible() ||
+                outcome.more[0] == lapack_factors(a[0]).second)
+        << "n " << n;
   }
 }
 

@@ -41,7 +41,7 @@ TEST_P(SolveFailure, AllNaN) {
 
 TEST_P(SolveFailure, OneBadEntryAnywhere) {
   for (const int n : {1, 3, 6, 13}) {
-    for (const long double bad : {NAN, INFINITY}) {
+    for (const long double bad : {NAN, -NAN, INFINITY}) {
       // The identity is the hardest case: an entry meets only zeros on its way to the solution.
       Matrices a(n * n + n + 1, Dense::identity(n)), b(a.size(), Dense(n, 1));
       const Exact entry = variant().complex ? Exact(1, bad) : Exact(bad);

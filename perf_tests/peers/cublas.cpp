@@ -44,7 +44,7 @@ struct Lists {
   Kokkos::View<std::uintptr_t*> tables[3] = {pointers(d.a, count, n* n * sizeof(T)),
                                              pointers(d.b, count, n * sizeof(T)),
                                              pointers(d.other, count, n* n * sizeof(T))};
-  Kokkos::View<int*> statuses{"info", d.count};
+  Kokkos::View<int*> statuses = Kokkos::View<int*>("info", d.count);
   T **a = list(0), **b = list(1), **other = list(2);
   int* info = statuses.data();
 
@@ -61,7 +61,12 @@ void offer_all() {
     offer<T>(operation, "cuBLAS",
              [=](Buffers d) -> Run { return [=, lists = Lists<T>{d}] { call(lists); }; });
   };
-  static const T one{1}, zero{0};
+  static const T zero{};
+  static const T one = [] {
+    T value{};
+    *reinterpret_cast<std::conditional_t<index % 2 == 0, float, double>*>(&value) = 1;
+    return value;
+  }();
   static int refused = 0;
   constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
   constexpr auto plain = CUBLAS_OP_N;

@@ -24,19 +24,21 @@ Form form_of(const SolveArguments& arguments) {
   const bool conjugated = arguments.op == Op::adjoint;
   const bool upper = arguments.triangle == Triangle::upper;
   const Sweep sweep = arguments.unit_diagonal ? Sweep::unit : Sweep::stored;
-  switch (arguments.kind) {
-    case SolveKind::lu:
-      return {transposed ? Factors{true, Sweep::stored, Sweep::unit, false, true} : Factors{true},
-              transposed, conjugated};
-    case SolveKind::triangular:
-      return {upper == transposed ? Factors{true, sweep, Sweep::absent}
-                                  : Factors{true, Sweep::absent, sweep},
-              transposed, conjugated};
-    case SolveKind::cholesky:
-      return {{true, Sweep::stored, Sweep::stored, true}, upper, upper};
-    default:
-      return {{}, transposed, conjugated};
+  Factors factors;
+  factors.given = arguments.kind != SolveKind::general && arguments.kind != SolveKind::inverse;
+  if (arguments.kind == SolveKind::cholesky) {
+    factors.lower = Sweep::stored;
+    factors.mirrored = true;
+    return {factors, upper, upper};
   }
+  if (arguments.kind == SolveKind::triangular) {
+    factors.lower = upper == transposed ? sweep : Sweep::absent;
+    factors.upper = upper == transposed ? Sweep::absent : sweep;
+  } else if (arguments.kind == SolveKind::lu && transposed) {
+    std::swap(factors.lower, factors.upper);
+    factors.pivots_last = true;
+  }
+  return {factors, transposed, conjugated};
 }
 
 }  // namespace

@@ -23,9 +23,7 @@ struct LuScratch {
 /// The first row, from k on, with the largest entry in column k.
 template <class Team, class T>
 BOTRYS_INLINE Index find_pivot(const Team& team, Matrix<T> a, Index n, Index k) {
-  const auto key = [&](Index i) {
-    return Index{Lanes<RealOf<T>>::to_bits(size(size(a(k + i, k))))};
-  };
+  const auto key = [&](Index i) { return Index{size_key(size(a(k + i, k)))}; };
   const Index best = team.max(n - k, key);
   return k + first_where(team, n - k, [&](Index i) { return key(i) == best; });
 }

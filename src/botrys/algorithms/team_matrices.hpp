@@ -26,20 +26,19 @@ BOTRYS_INLINE Index first_where(const Team& team, Index count, Test test) {
   return count - team.max(count, [&](Index i) { return test(i) ? count - i : 0; });
 }
 
-/// The largest of f(i) over [0, count), or of f(i, j) over a rectangle; NaN if any is. Sizes are
-/// ordered as their bits are.
+/// The largest of the sizes f(i) over [0, count), or f(i, j) over a rectangle; NaN if any is.
 template <class Team, class F>
 BOTRYS_INLINE auto largest_size(const Team& team, Index count, F f) {
   using L = Lanes<decltype(f(count))>;
   return L::from_bits(static_cast<typename L::Bits>(
-      team.max(count, [&](Index i) { return Index{L::to_bits(size(f(i)))}; })));
+      team.max(count, [&](Index i) { return Index{size_key(f(i))}; })));
 }
 
 template <class Team, class F>
 BOTRYS_INLINE auto largest_size(const Team& team, Index rows, Index columns, F f) {
   using L = Lanes<decltype(f(rows, columns))>;
   return L::from_bits(static_cast<typename L::Bits>(
-      team.max(rows, columns, [&](Index i, Index j) { return Index{L::to_bits(size(f(i, j)))}; })));
+      team.max(rows, columns, [&](Index i, Index j) { return Index{size_key(f(i, j))}; })));
 }
 
 /// Has one thread of the team call f.

@@ -93,10 +93,22 @@ BOTRYS_INLINE R larger(R a, R b) {
   return a > b ? a : b;
 }
 
-/// The larger of two values whose sign bits are clear. A NaN counts as the largest of all.
+/// An integer that is ordered as a size is, with NaN on top. On a GPU, even the absolute value of a
+/// NaN may have its sign bit set.
+template <class R>
+BOTRYS_INLINE auto size_key(R size) {
+  const auto bits = Lanes<R>::to_bits(size);
+  if constexpr (std::is_arithmetic_v<R>) {
+    return bits & static_cast<decltype(bits)>(sizeof(R) == 4 ? INT32_MAX : INT64_MAX);
+  } else {
+    return bits;
+  }
+}
+
+/// The larger of two sizes, or NaN if either is.
 template <class R>
 BOTRYS_INLINE R larger_size(R a, R b) {
-  return Lanes<R>::from_bits(larger(Lanes<R>::to_bits(a), Lanes<R>::to_bits(b)));
+  return Lanes<R>::from_bits(larger(size_key(a), size_key(b)));
 }
 
 /// The e with 2^(e-1) <= x < 2^e, for a positive normal x.
