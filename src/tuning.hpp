@@ -108,7 +108,10 @@ constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
   const int entries = ceil_div(size, lanes) * (size + 1);
   const int spare =
       (lanes <= 4 || work == GpuWork::many_solves ? 28 : 18) + (is_complex<T> ? 12 : 0);
-  return {size - step + 1, size, lanes, 64, gpu_blocks(entries * int{sizeof(T)} / 4 + spare)};
+  const int pairs =
+      hot && lanes == 16 && size <= 26 ? 2 : 1;  // eight matrices fill a LayoutLeft line
+  return {size - step + 1, size, lanes, 64 * pairs,
+          gpu_blocks(entries * int{sizeof(T)} / 4 + spare) / pairs};
 }
 
 /// A product of extents up to `size` has a thread for each `tile` x `tile` entries of the result.

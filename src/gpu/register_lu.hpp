@@ -143,8 +143,8 @@ class RegisterLu {
     T multipliers[rows];
     group_.each_row([&](int r, int) BOTRYS_LAMBDA {
       if (search.keys[r] == best) tags_[r] = pivot_of(k);
-      multipliers[r] = pick(tags_[r] >= 0, a_[r][k], T{}) * inverse;
-      if (goal != Goal::one_column) a_[r][k] = pick(tags_[r] >= 0, multipliers[r], a_[r][k]);
+      multipliers[r] = pick(tags_[r] > 0, a_[r][k], T{}) * inverse;
+      if (goal != Goal::one_column) a_[r][k] = pick(tags_[r] > 0, multipliers[r], a_[r][k]);
     });
     Search next{};
     BOTRYS_UNROLL for (int j = k + 1; j < columns; ++j) {
