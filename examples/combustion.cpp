@@ -4,6 +4,7 @@
 // Usage: combustion data/combustion_cases.txt
 #include <botrys/botrys.hpp>
 #include <cases.hpp>
+#include <cfloat>
 #include <cstdio>
 #include <lapack.hpp>
 
@@ -112,7 +113,7 @@ bool solve_newton_systems(const Exec& exec, const Cells& cells) {
   botrys::solve(exec, cells.newton, cells.b, x, {.dry_run = &plan});
   const double residual = worst_residual(cells, x), lapack_ns = time_lapack_loop(cells);
   std::printf(
-      "  solve  %-4s path %9.1f ns a cell   residual %.1e   one-thread LAPACK loop %.0f ns "
+      "  solve  %-6s path %9.1f ns a cell   residual %.1e   one-thread LAPACK loop %.0f ns "
       "(%.1fx)\n",
       name(plan.path), ns, residual, lapack_ns, lapack_ns / ns);
   return residual < cells.n * DBL_EPSILON;
@@ -136,7 +137,7 @@ bool form_exponentials(const Exec& exec, const Cells& cells, const std::vector<C
     scipy_error = std::max(scipy_error, cases[cell].scipy_error);
   }
   std::printf(
-      "  expm   %-4s path %9.1f ns a cell   error    %.1e   against the exact values (SciPy: "
+      "  expm   %-6s path %9.1f ns a cell   error    %.1e   against the exact values (SciPy: "
       "%.1e)\n",
       name(plan.path), ns, error, scipy_error);
   return error < 30 * scipy_error;

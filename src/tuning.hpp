@@ -106,8 +106,10 @@ constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
     return {size - step + 1, size, lanes, lanes >= 16 && sizeof(T) < 16 ? 128 : 64, 8};
   }
   const int entries = ceil_div(size, lanes) * (size + 1);
-  const int spare =
-      (lanes <= 4 || work == GpuWork::many_solves ? 28 : 18) + (is_complex<T> ? 12 : 0);
+  const int spare = (lanes <= 4 || work == GpuWork::many_solves ? 28 : 18) +
+                    (std::is_same_v<T, double>       ? 0
+                     : lanes == 32 || sizeof(T) == 4 ? 36
+                                                     : 12);
   const int pairs =
       hot && lanes == 16 && size <= 26 ? 2 : 1;  // eight matrices fill a LayoutLeft line
   return {size - step + 1, size, lanes, 64 * pairs,
