@@ -43,22 +43,23 @@ void loop(const char* operation, Call call) {
 }
 
 const bool offered = [] {
-  loop("solve", [](Work& w, Map a, T* b, Index m, const Map&) {
+  loop("solve", [](Work& w, const Map& a, T* b, Index m, const Map&) {
     Eigen::Map<Vector> right(b + m * a.rows(), a.rows());
     right = w.x = w.lu.compute(a).solve(right);
   });
-  loop("expm", [](Work& w, Map a, T*, Index, Map f) { f = w.out = (w.in = a).exp(); });
+  loop("expm", [](Work& w, const Map& a, T*, Index, Map f) { f = w.out = (w.in = a).exp(); });
   loop("lu_factor", [](Work& w, Map a, T*, Index, const Map&) { a = w.lu.compute(a).matrixLU(); });
-  loop("inverse", [](Work& w, Map a, T*, Index, Map x) { x = w.lu.compute(a).inverse(); });
-  loop("determinant",
-       [](Work& w, Map a, T* b, Index m, const Map&) { b[m] = w.lu.compute(a).determinant(); });
+  loop("inverse", [](Work& w, const Map& a, T*, Index, Map x) { x = w.lu.compute(a).inverse(); });
+  loop("determinant", [](Work& w, const Map& a, T* b, Index m, const Map&) {
+    b[m] = w.lu.compute(a).determinant();
+  });
   loop("triangular_solve", [](Work&, Map a, T* b, Index m, const Map&) {
     a.triangularView<Eigen::Lower>().solveInPlace(Eigen::Map<Vector>(b + m * a.rows(), a.rows()));
   });
   loop("cholesky_factor", [](Work& w, Map a, T*, Index, const Map&) {
     a = Eigen::LLT<Eigen::Ref<Matrix>>(w.in = a).matrixLLT();
   });
-  loop("gemm", [](Work&, Map a, T* b, Index m, Map c) {
+  loop("gemm", [](Work&, const Map& a, T* b, Index m, Map c) {
     c.noalias() = a * Map(b + m * a.size(), a.rows(), a.rows());
   });
   loop("transpose", [](Work&, Map a, T*, Index, Map at) { at = a.transpose(); });

@@ -49,10 +49,12 @@ class Launch {
       team::run(exec_, label, problem_, workspace);
     } else if (path_ == Path::vendor) {
       if constexpr (vendor::serves<Exec, Problem>) vendor::run(exec_, label, problem_, workspace);
-    } else if constexpr (tuned && is_gpu<Exec>) {
-      gpu::run(exec_, label, problem_);
     } else if constexpr (tuned) {
-      threads_.run(exec_, label, problem_, workspace);
+      if constexpr (is_gpu<Exec>) {
+        gpu::run(exec_, label, problem_);
+      } else {
+        threads_.run(exec_, label, problem_, workspace);
+      }
     }
   }
 
