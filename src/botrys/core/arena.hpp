@@ -17,6 +17,7 @@ class Arena {
   template <class T>
   BOTRYS_INLINE T* take(Index count) {
     std::byte* start = measuring() ? nullptr : memory_ + used_;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     used_ += round_up(count * sizeof(T), alignment);
     return reinterpret_cast<T*>(start);
   }
