@@ -9,7 +9,9 @@ if(Kokkos_ENABLE_CUDA)
   target_sources(perf_tests PRIVATE peers/cublas.cpp)
   target_link_libraries(perf_tests PRIVATE CUDA::cublas CUDA::cusolver)
 elseif(Kokkos_ENABLE_HIP)
-  message(FATAL_ERROR "The benchmarks have no peers on HIP.")
+  find_package(rocsolver REQUIRED)
+  target_sources(perf_tests PRIVATE peers/rocsolver.cpp)
+  target_link_libraries(perf_tests PRIVATE roc::rocsolver roc::rocblas)
 else()
   find_package(LAPACK REQUIRED)
   target_sources(perf_tests PRIVATE peers/lapack.cpp)
@@ -19,6 +21,12 @@ else()
   if(BOTRYS_MKL_LIBRARY)
     set_source_files_properties(peers/lapack.cpp PROPERTIES
       COMPILE_DEFINITIONS PERF_MKL_LIBRARY="${BOTRYS_MKL_LIBRARY}")
+  endif()
+
+  find_library(BOTRYS_XSMM_LIBRARY xsmm)
+  if(BOTRYS_XSMM_LIBRARY)
+    target_sources(perf_tests PRIVATE peers/xsmm.cpp)
+    target_link_libraries(perf_tests PRIVATE ${BOTRYS_XSMM_LIBRARY} LAPACK::LAPACK)
   endif()
 
   # Each of Eigen's fixed sizes takes some ten seconds to compile.

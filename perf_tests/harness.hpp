@@ -14,6 +14,7 @@ struct Settings {
   std::vector<int> sizes;
   Index bytes;  ///< Of the matrices of one batch.
   int repeats;
+  bool vendor = false;  ///< Whether botrys is held to its vendor path.
 };
 
 /// A row of the table. Bytes and operations are the least that one matrix takes.

@@ -1,5 +1,6 @@
 // The benchmark program. Beside Google Benchmark's own flags, it takes
 //   --sizes=3-16,22,54   --megabytes=N (of matrices in a batch)   --repeats=N   --peers=FILE
+//   --vendor (to time the vendor path at every size)
 #include <benchmark/benchmark.h>
 
 #include <botrys/botrys.hpp>
@@ -51,6 +52,8 @@ void parse_flag(const std::string& flag) {
     current.bytes = Index{std::stoi(value)} << 20;
   } else if (flag.starts_with("--repeats=")) {
     current.repeats = std::stoi(value);
+  } else if (flag == "--vendor") {
+    current.vendor = true;
   } else if (flag.starts_with("--peers=")) {
     table.read_peers(value);
   } else {

@@ -79,13 +79,22 @@ template <class T>
 void add_operations(int n) {
   using D = const Data<T>&;
   const Exec exec;
+  const botrys::Path path = settings().vendor ? botrys::Path::vendor : botrys::Path::automatic;
   const double n2 = n * n, n3 = n2 * n;
   const auto as_is = [](D) {};
-  const auto lu_factor = [=](D d) { botrys::lu_factor(exec, d.a, d.pivots, d.info); };
-  const auto lu_solve = [=](D d) { botrys::lu_solve(exec, d.a, d.pivots, d.b, d.x, d.info); };
-  const auto cholesky_factor = [=](D d) { botrys::cholesky_factor(exec, d.a, d.info); };
-  const auto cholesky_solve = [=](D d) { botrys::cholesky_solve(exec, d.a, d.b, d.x, d.info); };
-  const auto solve = [=](D d) { botrys::solve(exec, d.a, d.b, d.x, d.info); };
+  const auto lu_factor = [=](D d) {
+    botrys::lu_factor(exec, d.a, d.pivots, d.info, {.path = path});
+  };
+  const auto lu_solve = [=](D d) {
+    botrys::lu_solve(exec, d.a, d.pivots, d.b, d.x, d.info, {.path = path});
+  };
+  const auto cholesky_factor = [=](D d) {
+    botrys::cholesky_factor(exec, d.a, d.info, {.path = path});
+  };
+  const auto cholesky_solve = [=](D d) {
+    botrys::cholesky_solve(exec, d.a, d.b, d.x, d.info, {.path = path});
+  };
+  const auto solve = [=](D d) { botrys::solve(exec, d.a, d.b, d.x, d.info, {.path = path}); };
   const auto residual = [](D d) {
     return worst_error<T>({d.source, d.b, d.x},
                           [](const auto& m) { return backward_error(m[0], m[2], m[1]); });
@@ -105,14 +114,35 @@ void add_operations(int n) {
       solve, residual);
   add_operation<T>(
       n, {"expm", 2 * n2, 6 * n3, Kind::exponent}, as_is,
-      [=](D d) { botrys::expm(exec, d.a, d.other, d.info); },
+      [=](D d) { botrys::expm(exec, d.a, d.other, d.info, {.path = path}); },
       against([](const Dense& a, const Dense&) { return taylor_expm(a); }));
   add_operation<T>(n, {"lu_factor", 2 * n2 + 4.0 * n / sizeof(T), n3 / 3}, as_is, lu_factor,
                    after(lu_solve));
   add_operation<T>(n, {"lu_solve", n2 + 2 * n + 4.0 * n / sizeof(T), n2}, lu_factor, lu_solve,
                    residual);
   add_operation<T>(
-      n, {"inverse", 2 * n2, n3}, as_is, [=](D d) { botrys::inverse(exec, d.a, d.other, d.info); },
+      n,
+      {"factor_and_20", (2 + solves) * (n2 + 4.0 * n / sizeof(T)) + 2 * solves * n,
+       n3 / 3 + solves * n2},
+      as_is,
+      [=](D d) {
+        lu_factor(d);
+        for (int i = 0; i < solves; ++i) lu_solve(d);
+      },
+      residual);
+  add_operation<T>(
+      n, {"solve_adjoint", 2 * n2 + 3 * n, n3 / 3 + 2 * n2}, as_is,
+      [=](D d) {
+        botrys::solve_adjoint(exec, d.a, d.b, d.b, d.other, d.x, d.info, {.path = path});
+      },
+      [](D d) {
+        return worst_error<T>({d.source, d.b, d.x}, [](const auto& m) {
+          return backward_error(transposed(m[0], true), m[2], m[1]);
+        });
+      });
+  add_operation<T>(
+      n, {"inverse", 2 * n2, n3}, as_is,
+      [=](D d) { botrys::inverse(exec, d.a, d.other, d.info, {.path = path}); },
       [=](D d) {
         return worst_error<T>({d.source, d.other}, [=](const auto& m) {
           return backward_error(m[0], m[1], Dense::identity(n));
@@ -120,26 +150,28 @@ void add_operations(int n) {
       });
   add_operation<T>(
       n, {"determinant", n2 + 1, n3 / 3}, as_is,
-      [=](D d) { botrys::determinant(exec, d.a, d.values); }, unchecked);
+      [=](D d) { botrys::determinant(exec, d.a, d.values, {.path = path}); }, unchecked);
   add_operation<T>(
-      n, {"rcond", n2 + 1, n3 / 3}, as_is, [=](D d) { botrys::rcond(exec, d.a, d.reals); },
-      unchecked);
+      n, {"rcond", n2 + 1, n3 / 3}, as_is,
+      [=](D d) { botrys::rcond(exec, d.a, d.reals, {.path = path}); }, unchecked);
   add_operation<T>(
       n, {"triangular_solve", n * (n + 5) / 2.0, n2 / 2, Kind::lower}, as_is,
-      [=](D d) { botrys::triangular_solve(exec, d.a, d.b, d.x, d.info); }, residual);
+      [=](D d) { botrys::triangular_solve(exec, d.a, d.b, d.x, d.info, {.path = path}); },
+      residual);
   add_operation<T>(n, {"cholesky_factor", n2 + n, n3 / 6, Kind::positive}, as_is, cholesky_factor,
                    after(cholesky_solve));
   add_operation<T>(n, {"cholesky_solve", n * (n + 5) / 2.0, n2, Kind::positive}, cholesky_factor,
                    cholesky_solve, residual);
   add_operation<T>(
       n, {"gemm", 3 * n2, n3, Kind::general, true}, as_is,
-      [=](D d) { botrys::gemm(exec, 1, d.a, d.x, 0, d.other); }, against(std::multiplies<>()));
+      [=](D d) { botrys::gemm(exec, 1, d.a, d.x, 0, d.other, {.path = path}); },
+      against(std::multiplies<>()));
   add_operation<T>(
       n, {"transpose", 2 * n2, 0}, as_is, [=](D d) { botrys::transpose(exec, d.a, d.other); },
       against([](const Dense& a, const Dense&) { return transposed(a); }));
   add_operation<T>(
       n, {"qr", 3 * n2, 4 * n3 / 3, Kind::general, true}, as_is,
-      [=](D d) { botrys::qr(exec, d.a, d.x, d.other); },
+      [=](D d) { botrys::qr(exec, d.a, d.x, d.other, {.path = path}); },
       [](D d) {
         return worst_error<T>({d.source, d.x, d.other},
                               [](const auto& m) { return relative_error(m[1] * m[2], m[0]); });

@@ -53,7 +53,7 @@ if(BOTRYS_HAS_GPU)
   if(Kokkos_ENABLE_CUDA AND NOT BOTRYS_GPU_PLAIN)
     set(gpu_kernels native)
   endif()
-  botrys_kernels(botrys_gpu gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp gpu/solve.cpp)
+  botrys_kernels(botrys_gpu gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp gpu/qr.cpp gpu/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
@@ -63,7 +63,7 @@ endif()
 botrys_kernels(botrys_cpu
   cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp cpu/expm_rows.cpp cpu/gemm.cpp
   cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/product.cpp
-  cpu/solve.cpp)
+  cpu/qr.cpp cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)
 botrys_part(botrys_cpu)
 foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)

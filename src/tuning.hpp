@@ -30,12 +30,17 @@ inline constexpr int gpu_limit = 32;
 inline constexpr Crossovers solve{{128, 97}, {gpu_limit, 33}};
 inline constexpr Crossovers gemm{{64, 33}, {gpu_limit, 33}};
 inline constexpr Crossovers transpose{{64, never}, {gpu_limit, never}};
-inline constexpr Crossovers qr{{0, 16}, {0, 256}};
-inline constexpr Crossovers least_squares{{0, 24}, {0, never}};
+inline constexpr Crossovers qr{{96, 65}, {gpu_limit, 256}};
+inline constexpr Crossovers least_squares{{96, 65}, {gpu_limit, never}};
 inline constexpr Crossovers expm{{256, 257}, {gpu_limit, 129}};
 
 /// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
 constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
+
+/// A GPU's library wants as many matrices at once as there is room for.
+constexpr std::size_t vendor_budget(bool gpu) {
+  return gpu ? workspace_budget / 16 * 15 : staging_budget(false);
+}
 
 // The largest n for which a CPU kernel is compiled for that n alone.
 template <class T>
@@ -45,6 +50,13 @@ inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 
 /// How many right-hand sides the CPU solves together.
 inline constexpr int cpu_solve_columns = 8;
+
+/// From this many on, it puts them in the lanes, and not the matrices.
+inline constexpr int cpu_broadcast_columns = 32;
+
+/// Given factors are used where they lie from this n on, and by this many members at a time.
+constexpr int cpu_direct_solve_from(int width) { return width / 2 + 5; }
+constexpr int cpu_direct_solves(int bytes) { return larger(2, smaller(16, 8192 / bytes)); }
 
 /// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.
 constexpr bool cpu_expm_in_lanes(int n, int width) {
@@ -131,6 +143,24 @@ constexpr GpuProductClass gpu_product_class(int n) {
   while (2 * slots * threads <= 256 && 2 * slots * bytes <= (slots < 4 ? 36 : 24) * 1024)
     slots *= 2;
   return {size, tile, slots};
+}
+
+/// From this extent on, a product in LayoutLeft is not staged.
+inline constexpr int gpu_interleaved_gemm_from = 13;
+
+/// For qr and least_squares: the class of an extent, and the lanes that share a matrix of it.
+constexpr int gpu_householder_size(int n) { return round_up(n, n <= 8 ? 2 : n <= 16 ? 4 : 8); }
+constexpr int gpu_householder_lanes(int size, int entry_bytes) {
+#ifdef HL
+  return HL;
+#endif
+  return size <= 2                        ? 1
+         : size <= 4                      ? 2
+         : size <= 8                      ? 4
+         : size <= 12                     ? 8
+         : size <= 16 && entry_bytes < 16 ? 16
+         : size <= 16                     ? 16
+                                          : 32;
 }
 
 /// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.

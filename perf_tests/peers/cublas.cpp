@@ -81,6 +81,13 @@ void offer_all() {
   add("lu_factor", getrf);
   add("determinant", getrf);
   add("lu_solve", getrs);
+  add("solve_adjoint", [=](L l) {
+    const int n = l.n;
+    getrf(l), getrs(l);
+    check(PERF_CUDA(cublas, gemmStridedBatched)(
+        handle(), plain, CUBLAS_OP_C, n, n, 1, &one, static_cast<T*>(l.d.b), n, n,
+        static_cast<T*>(l.d.b), n, n, &zero, static_cast<T*>(l.d.other), n, n * n, l.count));
+  });
   add("shared_solve", [](L l) {
     check(PERF_CUDA(cublas, getrfBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.info, 1));
     check(PERF_CUDA(cusolverDn, getrs)(solver(), plain, l.n, l.count, static_cast<T*>(l.d.a), l.n,
@@ -111,6 +118,33 @@ void offer_all() {
     check(PERF_CUDA(cublas, gemmStridedBatched)(
         handle(), plain, plain, n, n, n, &one, static_cast<T*>(l.d.a), n, n * n,
         static_cast<T*>(l.d.b), n, n * n, &zero, static_cast<T*>(l.d.other), n, n * n, l.count));
+  });
+  // One matrix after another, which wins for a few large ones.
+  const auto loop = [](const char* operation, auto call) {
+    offer<T>(
+        operation, "cuSOLVER",
+        [=](Buffers d) -> Run {
+          const Kokkos::View<char*> work("work", sizeof(T) * (d.n + 256) * (d.n + 256) * 2);
+          return [=, lists = Lists<T>{d}] {
+            for (Index m = 0; m < d.count; ++m) {
+              call(d.n, static_cast<T*>(d.a) + m * d.n * d.n, static_cast<T*>(d.b) + m * d.n,
+                   d.pivots + m * d.n, reinterpret_cast<T*>(work.data()), lists.info);
+            }
+          };
+        },
+        from_size(256));
+  };
+  const auto factor = [](int n, T* a, T*, int* pivots, T* work, int* info) {
+    check(PERF_CUDA(cusolverDn, getrf)(solver(), n, n, a, n, work, pivots, info));
+  };
+  const auto substitute = [](int n, T* a, T* b, int* pivots, T*, int* info) {
+    check(PERF_CUDA(cusolverDn, getrs)(solver(), plain, n, 1, a, n, pivots, b, n, info));
+  };
+  loop("lu_factor", factor);
+  loop("lu_solve", substitute);
+  loop("solve", [=](auto... arguments) { factor(arguments...), substitute(arguments...); });
+  loop("cholesky_factor", [](int n, T* a, T*, int*, T* work, int* info) {
+    check(PERF_CUDA(cusolverDn, potrf)(solver(), lower, n, a, n, work, n * n, info));
   });
   // It has no batched routine that forms Q, so this is half of the work.
   add("qr", [](L l) {

@@ -66,6 +66,12 @@ void offer_loops(const std::string& name, void* library) {
   loop("lu_solve", "getrs", "getrs", [](Routine f, Routine, M m) {
     f("N", &m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
   });
+  const Routine outer = routine<T>(library, real ? "ger_" : "gerc_");
+  loop("solve_adjoint", "getrf", "getrs", [=](Routine f, Routine g, M m) {
+    getrf(f, g, m);
+    g("C", &m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
+    outer(&m.n, &m.n, &m.unit, m.b, &m.one, m.b, &m.one, m.other, &m.n);
+  });
   loop("inverse", "getrf", "getri", [=](Routine f, Routine g, M m) {
     getrf(f, g, m);
     g(&m.n, m.a, &m.n, m.pivots, m.work.data(), &m.size, &m.info);

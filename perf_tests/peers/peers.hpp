@@ -29,7 +29,9 @@ struct Peer {
   std::function<Run(Buffers)> bind;
 };
 
-inline constexpr int any_size = 0;
+/// In place of the one size that a peer serves.
+constexpr int from_size(int n) { return -n; }
+inline constexpr int any_size = from_size(0);
 
 inline std::vector<Peer>& all_peers() {
   static std::vector<Peer> peers;
@@ -48,12 +50,33 @@ void offer(const std::string& operation, const std::string& name, std::function<
   all_peers().push_back({operation, scalar_name<T>(), name, n, checked, std::move(bind)});
 }
 
-inline std::vector<Peer> peers_for(const std::string& operation, const std::string& scalar, int n) {
+inline std::vector<Peer> offered_for(const std::string& operation, const std::string& scalar,
+                                     int n) {
   std::vector<Peer> peers = all_peers();
   std::erase_if(peers, [&](const Peer& peer) {
     return peer.operation != operation || peer.scalar != scalar ||
-           (peer.n != n && peer.n != any_size);
+           (peer.n > 0 ? n != peer.n : n < -peer.n);
   });
+  return peers;
+}
+
+/// How many solves follow the factorisation in "factor_and_20".
+inline constexpr int solves = 20;
+
+inline std::vector<Peer> peers_for(const std::string& operation, const std::string& scalar, int n) {
+  if (operation != "factor_and_20") return offered_for(operation, scalar, n);
+  std::vector<Peer> peers;
+  for (const Peer& factor : offered_for("lu_factor", scalar, n)) {
+    for (const Peer& solve : offered_for("lu_solve", scalar, n)) {
+      if (solve.name != factor.name) continue;
+      peers.push_back({operation, scalar, solve.name, n, false, [=](Buffers d) -> Run {
+                         return [first = factor.bind(d), then = solve.bind(d)] {
+                           first();
+                           for (int i = 0; i < solves; ++i) then();
+                         };
+                       }});
+    }
+  }
   return peers;
 }
 

@@ -9,11 +9,11 @@
 namespace botrys::detail::cpu {
 
 template <class T>
-class Kernel<CholeskyProblem<T>> {
+class CholeskyKernel {
   using W = Wide<T>;
 
  public:
-  Kernel(const CholeskyProblem<T>& problem, Arena& arena)
+  CholeskyKernel(const CholeskyProblem<T>& problem, Arena& arena)
       : problem_(problem),
         a_(arena, {problem.a.read_only()}, problem.n, 0, lower_triangle),
         loader_(arena, problem.a, problem.n, problem.n, a_.layout(), lower_triangle) {}
@@ -84,6 +84,9 @@ class Kernel<CholeskyProblem<T>> {
   Prefetcher prefetcher_;
 };
 
-BOTRYS_CPU_PATH(CholeskyProblem)
+template <>
+Needs run(const CholeskyProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
+  return run_first_of<CholeskyKernel<BOTRYS_SCALAR>>(problem, jobs, scratch);
+}
 
 }  // namespace botrys::detail::cpu

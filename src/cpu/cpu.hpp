@@ -21,9 +21,8 @@ struct JobRange {
   Index begin, end;
 };
 
+/// Without scratch memory it only says what it needs.
 template <class Problem>
-Needs needs(const Problem& problem);
-template <class Problem>
-void run(const Problem& problem, JobRange jobs, std::byte* scratch);
+Needs run(const Problem& problem, JobRange jobs, std::byte* scratch);
 
 }  // namespace botrys::detail::cpu

@@ -14,11 +14,6 @@ template <class T>
   return exponentiate(engine, a);
 }
 
-template <class T>
-bool has_solid_lines(const Matrices<T>& operand) {
-  return operand.row_stride == 1 || operand.column_stride == 1;
-}
-
 /// For operands whose rows or columns can be read as vectors.
 template <class T>
 int run_directly(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
@@ -67,7 +62,7 @@ int run_on_copies(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
 
 template <class T>
 int expm_by_rows(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
-  return has_solid_lines(problem.a) && has_solid_lines(problem.f)
+  return problem.a.has_solid_lines() && problem.f.has_solid_lines()
              ? run_directly(problem, jobs, arena)
              : run_on_copies(problem, jobs, arena);
 }

@@ -1,6 +1,6 @@
-// How an operation joins the CPU path. It specialises Kernel for its problem, with a constructor
-// from the problem and an Arena, jobs_in_step(), and run(jobs), and ends its file with
-// BOTRYS_CPU_PATH(Problem).
+// How an operation joins the CPU path. A kernel is a class with a constructor from the problem and
+// an Arena, jobs_in_step(), and run(jobs). The operation's file specialises cpu::run for its
+// problem, in the scalar BOTRYS_SCALAR, as a call of run_first_of.
 #pragma once
 
 #include <botrys/core/arena.hpp>
@@ -8,24 +8,16 @@
 
 namespace botrys::detail::cpu {
 
-template <class Problem>
-class Kernel;
-
-template <class Problem>
-Needs needs(const Problem& problem) {
-  Arena arena;
-  const Kernel<Problem> kernel(problem, arena);
-  return {arena.used(), kernel.jobs_in_step()};
-}
-
-template <class Problem>
-void run(const Problem& problem, JobRange jobs, std::byte* scratch) {
+/// Takes the first kernel that suits(problem), or else the last.
+template <class Kernel, class... Others, class Problem>
+Needs run_first_of(const Problem& problem, JobRange jobs, std::byte* scratch) {
+  if constexpr (sizeof...(Others) > 0) {
+    if (!Kernel::suits(problem)) return run_first_of<Others...>(problem, jobs, scratch);
+  }
   Arena arena(scratch);
-  Kernel<Problem>(problem, arena).run(jobs);
+  Kernel kernel(problem, arena);
+  if (!arena.measuring()) kernel.run(jobs);
+  return {larger(arena.used(), Arena::alignment), kernel.jobs_in_step()};
 }
 
 }  // namespace botrys::detail::cpu
-
-#define BOTRYS_CPU_PATH(Problem)                       \
-  template Needs needs(const Problem<BOTRYS_SCALAR>&); \
-  template void run(const Problem<BOTRYS_SCALAR>&, JobRange, std::byte*);

@@ -49,20 +49,43 @@ class LanesFactors {
       return not_finite(b, end, 0);
     }
     const int exchanges = problem_.pivots.data != nullptr ? n_ : 0;
-    for (int k = 0; k < exchanges && !factors.pivots_last; ++k)
-      exchange_rows(b, end, pitch, k, pivots[k]);
+    for (int k = 0; k < exchanges && !factors.pivots_last; ++k) exchange(b, end, k, pivots[k]);
     if (factors.lower != Sweep::absent)
       sweep<1>(a_.group(g), factors.lower == Sweep::unit, n_, pitch, b, columns);
     if (factors.upper != Sweep::absent)
       sweep<-1>(a_.group(g), factors.upper == Sweep::unit, n_, pitch, b, columns);
-    const unsigned failed = not_finite(b, end, factors.upper != Sweep::absent ? 0 : n_ - 1);
-    for (int k = exchanges - 1; k >= 0 && factors.pivots_last; --k)
-      exchange_rows(b, end, pitch, k, pivots[k]);
+    const unsigned failed = not_finite(b, end, factors.last_unknown(n_));
+    for (int k = exchanges - 1; k >= 0 && factors.pivots_last; --k) exchange(b, end, k, pivots[k]);
     return failed;
   }
 
+  /// Copies one slot's triangles, by columns and in LAPACK's order, and its exchanges. The lanes of
+  /// a group can solve no more after that, and its slots must be taken from the first on.
+  void extract(int slot, T* triangles, int* exchanges) const {
+    Wide<T>* a = a_.group(slot / w);
+    const Rows* pivots = pivots_ + slot / w * n_;
+    if (!problem_.factors.given && slot % w == 0) lu_.complete_exchanges(a, pivots, n_, a_.pitch());
+    for (int e = 0; e < n_ * a_.pitch(); ++e) triangles[e] = lane(a[e], slot % w);
+    const bool pivoted = !problem_.factors.given || problem_.pivots.data != nullptr;
+    for (int k = 0; k < n_; ++k) exchanges[k] = pivoted ? static_cast<int>(pivots[k][slot % w]) : k;
+  }
+
  private:
-  /// The unknown that is found last depends on all others, so it is finite only if they are.
+  /// With fewer rows than lanes, it is quicker to visit them all than to find those that are named.
+  BOTRYS_INLINE void exchange(Wide<T>* b, const Wide<T>* end, int k, const Rows& pivot_row) const {
+    if (n_ > w) return exchange_rows(b, end, a_.pitch(), k, pivot_row);
+    for (; b < end; b += a_.pitch()) {
+      const Wide<T> top = b[k];
+      Wide<T> chosen = top;
+      Rows row{};
+      BOTRYS_ROLLED for (int i = 0; i < n_; ++i, row += 1) {
+        chosen = select(pivot_row == row, b[i], chosen);
+        b[i] = select(pivot_row == row, top, b[i]);
+      }
+      b[k] = chosen;
+    }
+  }
+
   unsigned not_finite(const Wide<T>* b, const Wide<T>* end, int last) const {
     unsigned lanes = 0;
     for (; b < end; b += a_.pitch()) lanes |= lane_bits(!is_finite(b[last]));
@@ -76,11 +99,7 @@ class LanesFactors {
     for (int k = 0; k < n_; ++k) {
       prefetcher.step(lines_for<T>(n_));
       if (!factors.has_diagonal()) continue;
-      Wide<T>& entry = a[k * pitch + k];
-      const PivotSearch<T> only(Rows{},
-                                factors.mirrored ? from_real<Wide<T>>(real_part(entry)) : entry);
-      range.include(only);
-      entry = only.inverse();
+      a[k * pitch + k] = invert_diagonal<T>(a[k * pitch + k], factors.mirrored, range);
       for (int i = 0; i < k && factors.mirrored; ++i)
         a[k * pitch + i] = conjugate(a[i * pitch + k]);
     }

@@ -88,4 +88,14 @@ class PivotRange {
   Rows low_ = bits(1), high_ = bits(1);
 };
 
+/// The reciprocals of diagonal entries that the caller gave, of which only the real parts may
+/// count.
+template <class T>
+BOTRYS_INLINE Wide<T> invert_diagonal(Wide<T> entries, bool real, PivotRange<T>& range) {
+  const PivotSearch<T> only(IntOf<Vector<T>>{},
+                            real ? from_real<Wide<T>>(real_part(entries)) : entries);
+  range.include(only);
+  return only.inverse();
+}
+
 }  // namespace botrys::detail::cpu

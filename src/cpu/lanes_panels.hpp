@@ -1,5 +1,6 @@
 // What the blocked kernels in lanes are made of: a panel of a few columns, applied to other columns
-// with their rows of U in registers. Matrices are stored by columns, `pitch` apart.
+// with their rows of U in registers. Matrices are stored by columns, `pitch` apart. A panel holds
+// vectors, or scalars that all lanes share.
 //
 // With Direction = -1, both indices of the panel and the rows of the columns count backwards from
 // the last, which turns an upper triangle into a lower one.
@@ -28,12 +29,12 @@ template <class W>
 inline constexpr int update_width = vector_registers / (2 * panel_width * parts<W>);
 
 /// Subtracts panel * u from the rows [first, n) of J columns.
-template <int Direction = 1, int J, int K, class W>
-BOTRYS_INLINE void subtract_panel(const W* panel, const W (&u)[J][K], W* c, Index pitch,
+template <int Direction = 1, int J, int K, class A, class W>
+BOTRYS_INLINE void subtract_panel(const A* panel, const W (&u)[J][K], W* c, Index pitch,
                                   Index first, Index n) {
   BOTRYS_ROLLED for (Index i = first; i < n; ++i) {
     W l[K];
-    BOTRYS_UNROLL for (int t = 0; t < K; ++t) l[t] = panel[Direction * (t * pitch + i)];
+    BOTRYS_UNROLL for (int t = 0; t < K; ++t) l[t] = convert<W>(panel[Direction * (t * pitch + i)]);
     BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
       W entry = c[j * pitch + Direction * i];
       BOTRYS_UNROLL for (int t = 0; t < K; ++t) entry = subtract_product(entry, l[t], u[j][t]);
@@ -44,17 +45,18 @@ BOTRYS_INLINE void subtract_panel(const W* panel, const W (&u)[J][K], W* c, Inde
 
 /// Applies the K columns at `panel`, whose diagonal starts in row k, to J columns. A diagonal that
 /// is not a unit one holds reciprocals.
-template <int K, int J, int Direction = 1, class W>
-BOTRYS_INLINE void apply_panel(const W* panel, bool unit, W* c, Index pitch, int n, int k) {
+template <int K, int J, int Direction = 1, class A, class W>
+BOTRYS_INLINE void apply_panel(const A* panel, bool unit, W* c, Index pitch, int n, int k) {
   W u[J][K];
   BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
     BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
       W& entry = c[j * pitch + Direction * (k + t)];
       u[j][t] = entry;
       BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
-        u[j][t] = subtract_product(u[j][t], panel[Direction * (q * pitch + k + t)], u[j][q]);
+        u[j][t] =
+            subtract_product(u[j][t], convert<W>(panel[Direction * (q * pitch + k + t)]), u[j][q]);
       }
-      if (!unit) u[j][t] = u[j][t] * panel[Direction * (t * pitch + k + t)];
+      if (!unit) u[j][t] = u[j][t] * convert<W>(panel[Direction * (t * pitch + k + t)]);
       entry = u[j][t];
     }
   }
@@ -62,18 +64,25 @@ BOTRYS_INLINE void apply_panel(const W* panel, bool unit, W* c, Index pitch, int
 }
 
 /// Overwrites the columns of b with the solutions by the lower triangle of a, or by the upper one.
-template <int Direction, class W>
-void sweep(const W* a, bool unit, int n, Index pitch, W* b, int columns) {
+/// It calls progress(entries) as it finishes them.
+template <int Direction, class A, class W, class Progress>
+void sweep(const A* a, bool unit, int n, Index pitch, W* b, int columns, Progress progress) {
   if (Direction < 0) {
     a += (n - 1) * (pitch + 1);
     b += n - 1;
   }
   in_pieces<update_width<W>>(0, columns, [&](auto wide, int j) BOTRYS_LAMBDA {
     in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_LAMBDA {
+      progress(panel * wide);
       apply_panel<panel, decltype(wide)::value, Direction>(a + Direction * k * pitch, unit,
                                                            b + j * pitch, pitch, n, k);
     });
   });
+}
+
+template <int Direction, class W>
+void sweep(const W* a, bool unit, int n, Index pitch, W* b, int columns) {
+  sweep<Direction>(a, unit, n, pitch, b, columns, [](int) {});
 }
 
 /// In the columns [column, end), exchanges row k with each lane's pivot row. It visits only rows

@@ -9,12 +9,12 @@
 namespace botrys::detail::cpu {
 
 template <class T>
-class Kernel<LuProblem<T>> {
+class LuKernel {
   using Rows = typename LanesLu<T>::Rows;
   static constexpr int w = width<T>;
 
  public:
-  Kernel(const LuProblem<T>& problem, Arena& arena)
+  LuKernel(const LuProblem<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
         a_(arena, problem.a, n_, 0),
@@ -102,6 +102,9 @@ class Kernel<LuProblem<T>> {
   Prefetcher prefetcher_;
 };
 
-BOTRYS_CPU_PATH(LuProblem)
+template <>
+Needs run(const LuProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
+  return run_first_of<LuKernel<BOTRYS_SCALAR>>(problem, jobs, scratch);
+}
 
 }  // namespace botrys::detail::cpu

@@ -2,7 +2,7 @@
 // arithmetic, so that fetching and computing overlap.
 #pragma once
 
-#include <botrys/core/descriptor.hpp>
+#include <botrys/algorithms/solo.hpp>
 #include <cstdint>
 
 #include "cpu/simd.hpp"
@@ -17,6 +17,41 @@ constexpr Index lines_for(Index entries) {
   return ceil_div<Index>(entries * sizeof(Wide<T>), line_bytes);
 }
 
+/// Addresses are integers here, since they may pass the end of an array.
+BOTRYS_INLINE void prefetch(std::intptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+/// For a kernel that takes members one by one: it runs through an operand a little ahead of them,
+/// at an even pace. It is small enough to be stepped in an innermost loop.
+class Stream {
+ public:
+  Stream() = default;
+
+  /// One member will take this many steps.
+  template <class T>
+  Stream(const Matrices<T>& operand, Index steps) {
+    const Index bytes = operand.inner_stride * Index{sizeof(T)};
+    lead_ = bytes + 2048;
+    pace_ = smaller<Index>(ceil_div(bytes, steps), line_bytes);
+  }
+
+  BOTRYS_INLINE void start(const void* member) {
+    next_ = reinterpret_cast<std::intptr_t>(member) + lead_;
+  }
+
+  BOTRYS_INLINE void step() {
+    __builtin_prefetch(reinterpret_cast<const void*>(next_), 0, 3);
+    next_ += pace_;
+  }
+
+ private:
+  std::intptr_t next_ = 0;
+  Index lead_ = 0, pace_ = 0;
+};
+
+/// For a kernel that takes packs: it is given the regions that the next pack occupies.
 class Prefetcher {
  public:
   void clear() {
@@ -41,11 +76,6 @@ class Prefetcher {
   }
 
  private:
-  static BOTRYS_INLINE void prefetch(std::intptr_t address) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
-  }
-
   [[gnu::noinline]] void step_across_runs(Index lines) {
     std::intptr_t next = next_;
     while (lines > 0) {
@@ -68,10 +98,23 @@ class Prefetcher {
     Index bytes, runs, stride;
   };
 
-  // Addresses are integers here, since they may pass the end of an array.
   std::intptr_t next_ = 0, end_ = 0;
   int count_ = 0, current_ = 0;
   Region regions_[3];
+};
+
+/// A team of one thread that prefetches some lines with each of its loops.
+struct PrefetchingSolo : Solo {
+  Prefetcher& prefetcher;
+  Index lines;
+
+  using Solo::each;
+
+  template <class F>
+  BOTRYS_INLINE void each(Index count, F f) const {
+    prefetcher.step(lines);
+    Solo::each(count, f);
+  }
 };
 
 }  // namespace botrys::detail::cpu

@@ -82,17 +82,19 @@ BOTRYS_INLINE void store(E* to, Vector<E> v) {
   *reinterpret_cast<Unaligned*>(to) = v;
 }
 
-/// Reads `count` lanes, from 0 to all, and no memory beyond them. The other lanes are 0.
+/// Reads the lanes whose bits are set, and no other memory. The other lanes are 0.
 template <class E>
-BOTRYS_INLINE Vector<E> load_first(const E* from, int count) {
+BOTRYS_INLINE Vector<E> load_lanes(const E* from, unsigned bits) {
 #if defined(__AVX512F__)
   if constexpr (sizeof(E) == 4) {
-    return _mm512_maskz_loadu_ps((1U << count) - 1, from);
+    return _mm512_maskz_loadu_ps(bits, from);
   } else {
-    return _mm512_maskz_loadu_pd((1U << count) - 1, from);
+    return _mm512_maskz_loadu_pd(bits, from);
   }
 #elif defined(__AVX__)
-  const auto mask = reinterpret_cast<__m256i>(lane_numbers<MaskOf<Vector<E>>>() < count);
+  using Mask = MaskOf<Vector<E>>;
+  const Mask own = (Mask{} + 1) << lane_numbers<Mask>();
+  const auto mask = reinterpret_cast<__m256i>((own & static_cast<int>(bits)) == own);
   if constexpr (sizeof(E) == 4) {
     return _mm256_maskload_ps(from, mask);
   } else {
@@ -100,9 +102,15 @@ BOTRYS_INLINE Vector<E> load_first(const E* from, int count) {
   }
 #else
   Vector<E> v{};
-  BOTRYS_UNROLL for (int l = 0; l < width<E>; ++l) v[l] = l < count ? from[l] : 0;
+  BOTRYS_UNROLL for (int l = 0; l < width<E>; ++l) v[l] = (bits >> l & 1) != 0 ? from[l] : 0;
   return v;
 #endif
+}
+
+/// Reads `count` lanes, from 0 to all.
+template <class E>
+BOTRYS_INLINE Vector<E> load_first(const E* from, int count) {
+  return load_lanes(from, (1U << count) - 1);
 }
 
 template <class E>
@@ -146,6 +154,18 @@ BOTRYS_INLINE void transpose(V* rows) {
   }
 }
 
+template <RealVector V>
+BOTRYS_INLINE void transpose(Complex<V>* rows) {
+  V re[lanes_of<V>], im[lanes_of<V>];
+  BOTRYS_UNROLL for (int i = 0; i < lanes_of<V>; ++i) {
+    re[i] = rows[i].re;
+    im[i] = rows[i].im;
+  }
+  transpose(re);
+  transpose(im);
+  BOTRYS_UNROLL for (int i = 0; i < lanes_of<V>; ++i) rows[i] = {re[i], im[i]};
+}
+
 /// Combines all lanes, in a fixed order.
 template <int Step = 1, RealVector V, class Combine>
 BOTRYS_INLINE auto across_lanes(V v, Combine combine) {
@@ -157,19 +177,32 @@ BOTRYS_INLINE auto across_lanes(V v, Combine combine) {
   }
 }
 
-/// Reads `count` consecutive T, from 1 to width<T>, one into each lane. The other lanes are 0.
+/// The reals of the first `count` entries, a bit for each.
 template <class T>
-BOTRYS_INLINE Wide<T> load_wide(const T* from, int count) {
-  constexpr int w = width<T>;
+BOTRYS_INLINE constexpr unsigned first_entries(int count) {
+  return static_cast<unsigned>((std::uint64_t{1} << count * parts<T>)-1);
+}
+
+/// Reads some of width<T> consecutive T, one into each lane. The other lanes are 0.
+template <class T>
+BOTRYS_INLINE Wide<T> load_entries(const T* from, unsigned entries) {
   const auto* reals = reinterpret_cast<const RealOf<T>*>(from);
   if constexpr (is_complex<T>) {
-    const int low = 2 * count < w ? 2 * count : w;
-    const auto a = load_first(reals, low), b = load_first(reals + low, 2 * count - low);
+    const auto a = load_lanes(reals, entries),
+               b = load_lanes(reals + width<T>, entries >> width<T>);
     return {shuffle<[](int l) { return 2 * l; }>(a, b),
             shuffle<[](int l) { return 2 * l + 1; }>(a, b)};
   } else {
-    return count == w ? load(reals) : load_first(reals, count);
+    return __builtin_constant_p(entries) && entries == first_entries<T>(width<T>)
+               ? load(reals)
+               : load_lanes(reals, entries);
   }
+}
+
+/// Reads the first `count`, from 0 to width<T>.
+template <class T>
+BOTRYS_INLINE Wide<T> load_wide(const T* from, int count) {
+  return load_entries(from, first_entries<T>(count));
 }
 
 template <class T>
@@ -207,7 +240,7 @@ namespace botrys::detail {
 
 template <cpu::MaskVector M>
 struct Lanes<M> {
-  static BOTRYS_INLINE bool any(M mask) { return cpu::lane_bits(mask) != 0; }
+  static BOTRYS_INLINE unsigned bits(M mask) { return cpu::lane_bits(mask); }
 };
 
 template <cpu::RealVector V>

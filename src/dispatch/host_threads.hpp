@@ -17,7 +17,7 @@ class HostThreads {
 
   template <class Problem>
   HostThreads(int concurrency, const Problem& problem) {
-    const cpu::Needs needs = cpu::needs(problem);
+    const cpu::Needs needs = cpu::run(problem, {}, nullptr);
     const Index steps = ceil_div(problem.batch.jobs(), needs.jobs_in_step);
     const double worth_waking = problem.multiplications() / tuning::cpu_work_per_thread;
     const auto have_room = static_cast<Index>(tuning::workspace_budget / 2 / needs.scratch_bytes);

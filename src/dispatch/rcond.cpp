@@ -1,5 +1,5 @@
 // rcond inverts scaled copies, a chunk at a time, on whichever path suits their size.
-#include <botrys/algorithms/team_householder.hpp>
+#include <botrys/algorithms/scaling.hpp>
 #include <botrys/core/arena.hpp>
 #include <botrys/rcond.hpp>
 
@@ -38,21 +38,19 @@ struct Rcond {
                   path);
   }
 
-  Matrices<T> copies_in(Arena& arena) const {
-    return {arena.take<T>(chunk() * n * n), 0, Index{n} * n, 1, n};
+  std::pair<Matrices<T>, Real*> lay_out(Arena& arena) const {
+    return {{arena.take<T>(chunk() * n * n), 0, Index{n} * n, 1, n}, arena.take<Real>(chunk())};
   }
 
   std::size_t workspace_bytes() const {
     Arena arena;
-    const Matrices<T> copies = copies_in(arena);
-    arena.take<Real>(chunk());
+    const Matrices<T> copies = lay_out(arena).first;
     return arena.used() + inversion(copies, chunk()).workspace_bytes();
   }
 
   void run(const char* call, std::byte* workspace) const {
     Arena arena(workspace);
-    const Matrices<T> copies = copies_in(arena);
-    Real* norms = arena.take<Real>(chunk());
+    const auto [copies, norms] = lay_out(arena);
     const std::string label = std::string(call) + "[norms]";
     for (Index first = 0; first < batch.jobs(); first += chunk()) {
       const team::Kernels<Exec> kernels{exec, label, first, smaller(chunk(), batch.jobs() - first)};
@@ -67,7 +65,7 @@ struct Rcond {
     const Index first = kernels.first;
     kernels.teams(
         n / 2, KOKKOS_LAMBDA(const team::TeamOf<Exec>& team, Index m) {
-          load_scaled(team, a[batch.source(first + m)], copies[{0, m}], n, n);
+          scale_to_one(team, a[batch.source(first + m)], copies[{0, m}], n, n);
           const Real norm = largest_column_sum(team, copies[{0, m}], n);
           once(team, [&] { norms[m] = norm; });
         });

@@ -99,11 +99,19 @@ struct SolveAdjoint {
   auto multiplying() const {
     Batch members = whole.batch;
     members.span = members.copies = 1;
-    const Matrices<const T> x_transposed{x.data, x.outer_stride, x.inner_stride, x.column_stride,
-                                         x.row_stride};
-    const GemmProblem<T> product{
-        members,       whole.x.read_only(), x_transposed, a_bar, whole.n, whole.n,
-        whole.columns, from_real<T>(-1),    T{},          false, true,    false};
+
+    const GemmProblem<T> product{members,
+                                 whole.x.read_only(),
+                                 x.transposed(),
+                                 a_bar,
+                                 whole.n,
+                                 whole.n,
+                                 whole.columns,
+                                 from_real<T>(-1),
+                                 T{},
+                                 false,
+                                 true,
+                                 false};
     const bool tuned = path == Path::cpu || path == Path::gpu;
     const int limit = is_gpu<Exec> ? tuning::gemm.gpu.tuned_to : tuning::gemm.cpu.tuned_to;
     return Launch(exec, product,

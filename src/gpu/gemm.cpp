@@ -1,9 +1,15 @@
 // gemm and transpose on a GPU. A block stages A and B, and each thread forms a few entries of C,
 // which then leaves through A's place. Memory is the limit, so this needs no tensor cores.
+#include <botrys/algorithms/gemm.hpp>
+
 #include "gpu/gpu.hpp"
 #include "gpu/launch.hpp"
 #include "gpu/stage.hpp"
 
+#ifndef SLB
+#define SLB 128
+#define THR 256
+#endif
 namespace botrys::detail::gpu {
 namespace {
 
@@ -38,8 +44,6 @@ struct GemmKernel {
     };
     T* const a = left.tile(slot);
     const T* const b = right.tile(slot);
-    const auto read = [](const T& entry, bool conjugated)
-                          BOTRYS_LAMBDA { return conjugated ? conjugate(entry) : entry; };
 
     if (problem.copies) {
       if (active && is_complex<T> && problem.conjugate_a) {
@@ -50,8 +54,8 @@ struct GemmKernel {
       T sums[tile * tile] = {};
       BOTRYS_UNROLL_BY_4 for (int k = 0; k < (active ? depth : 0); ++k) {
         each_entry([&](int e, int i, int j) BOTRYS_LAMBDA {
-          sums[e] = add_product(sums[e], read(a[i * pitch + k], problem.conjugate_a),
-                                read(b[k * pitch + j], problem.conjugate_b));
+          sums[e] = add_product(sums[e], conjugate_if(problem.conjugate_a, a[i * pitch + k]),
+                                conjugate_if(problem.conjugate_b, b[k * pitch + j]));
         });
       }
       __syncthreads();
@@ -70,6 +74,23 @@ struct GemmKernel {
   }
 };
 
+/// In LayoutLeft, shared memory holds too few large matrices to use whole sectors of memory. Here
+/// neighbouring threads read neighbouring members instead, through the cache.
+struct InterleavedGemm {
+  static constexpr int slots = SLB / sizeof(T), threads = THR, blocks = 512 / THR;
+
+  static BOTRYS_DEVICE void run(const GemmProblem<T>& problem, Block block) {
+    const unsigned thread = block.thread, tiles = tile_count(problem);
+    const int slot = thread % slots;
+    const Member member =
+        slot < block.jobs ? problem.batch.member(block.first_job + slot, 0) : Member{};
+    BOTRYS_ROLLED for (unsigned tile = thread / slots; member && tile < tiles;
+                       tile += threads / slots) {
+      do_tile(problem, member, tile);
+    }
+  }
+};
+
 template <int Size>
 using KernelFor = GemmKernel<tuning::gpu_product_class<T>(Size)>;
 
@@ -77,9 +98,15 @@ using KernelFor = GemmKernel<tuning::gpu_product_class<T>(Size)>;
 
 template <>
 void run(const GpuSpace& exec, const std::string& label, const GemmProblem<T>& problem) {
-  launch_by_size<KernelFor>(
-      exec, label, problem,
-      static_cast<int>(std::max({problem.rows, problem.columns, problem.depth})));
+  const int n = static_cast<int>(std::max({problem.rows, problem.columns, problem.depth}));
+  const bool interleaved =
+      problem.a.interleaved() && problem.c.interleaved() &&
+      (problem.copies || problem.b.interleaved() || problem.b.inner_stride == 0);
+  if (interleaved && n >= tuning::gpu_interleaved_gemm_from) {
+    launch<InterleavedGemm>(exec, label, problem);
+  } else {
+    launch_by_size<KernelFor>(exec, label, problem, n);
+  }
 }
 
 }  // namespace botrys::detail::gpu

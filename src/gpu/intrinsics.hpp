@@ -17,14 +17,14 @@ namespace botrys::detail::gpu {
 
 inline constexpr int warp_size = 32;
 
-/// Orders the memory accesses of a warp.
-BOTRYS_DEVICE void sync_warp() {
+/// Orders the memory accesses of a warp, or of some of its lanes.
+BOTRYS_DEVICE void sync_warp([[maybe_unused]] unsigned lanes = ~0U) {
 #ifdef KOKKOS_ENABLE_HIP
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #else
-  __syncwarp();
+  __syncwarp(lanes);
 #endif
 }
 
@@ -46,11 +46,11 @@ BOTRYS_DEVICE T shuffle(T value, int from) {
 
 /// The value of the lane whose number differs from this one's in `bits`.
 template <class T>
-BOTRYS_DEVICE T exchange(T value, int bits) {
+BOTRYS_DEVICE T exchange(T value, int bits, [[maybe_unused]] unsigned lanes = ~0U) {
 #ifdef KOKKOS_ENABLE_HIP
   return __shfl_xor(value, bits, warp_size);
 #else
-  return __shfl_xor_sync(~0U, value, bits);
+  return __shfl_xor_sync(lanes, value, bits);
 #endif
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "team/kokkos_team.hpp"
+#include "team/patches.hpp"
 
 namespace botrys::detail::team {
 
@@ -13,36 +14,6 @@ inline Index chunk_size(Index count, std::size_t bytes_each, std::size_t budget)
   return larger<Index>(
       1, smaller(count, static_cast<Index>(budget / larger<std::size_t>(bytes_each, 1))));
 }
-
-/// Visits small rectangles, so that copies between rows and columns use whole lines of both.
-template <class F, bool OnGpu>
-struct EachEntry {
-  static constexpr Index tall = OnGpu ? 8 : 64, wide = OnGpu ? 4 : 8;
-  static constexpr Index threads = OnGpu ? tall * wide : 1;  ///< To a rectangle.
-
-  F f;
-  Index rows, columns;
-
-  KOKKOS_FUNCTION Index rectangles() const {
-    return ceil_div(rows, tall) * ceil_div(columns, wide);
-  }
-
-  KOKKOS_FUNCTION void operator()(Index thread) const {
-    const Index rectangle = thread / threads, m = rectangle / rectangles(),
-                within = rectangle - m * rectangles();
-    const Index across = within / ceil_div(rows, tall);
-    const Index row = (within - across * ceil_div(rows, tall)) * tall, column = across * wide;
-    if constexpr (OnGpu) {
-      const Index i = row + thread % tall, j = column + thread / tall % wide;
-      if (i < rows && j < columns) f(m, i, j);
-    } else {
-      const F own = f;  // a copy that no store can change
-      for (Index j = column; j < smaller(column + wide, columns); ++j) {
-        for (Index i = row, end = smaller(row + tall, rows); i < end; ++i) own(m, i, j);
-      }
-    }
-  }
-};
 
 template <class F>
 struct WithoutMemory {
@@ -64,10 +35,20 @@ struct Kernels {
   /// Calls f(m, i, j) for each entry of a rectangle.
   template <class F>
   void entries(Index rows, Index columns, F f) const {
-    const EachEntry<F, is_gpu<Exec>> each{f, rows, columns};
+    patches(rows, columns, EachEntry<F>{f});
+  }
+
+  /// transfer_of(m) returns a Transfer.
+  template <class F>
+  void copy(Index rows, Index columns, Shape shape, F transfer_of) const {
+    patches(rows, columns, CopyPatch<F, is_gpu<Exec>>{transfer_of, shape});
+  }
+
+  template <class F>
+  void patches(Index rows, Index columns, F f) const {
+    const EachPatch<F, is_gpu<Exec>> each{f, rows, columns};
     Kokkos::parallel_for(
-        label, without_waiting(Range<Exec>(exec, 0, count * each.rectangles() * each.threads)),
-        each);
+        label, without_waiting(Range<Exec>(exec, 0, count * each.rectangles * each.threads)), each);
   }
 
   /// Calls f(team, m), with teams that suit matrices of size n.

@@ -9,33 +9,19 @@ struct Job<QrProblem<T>> {
   QrProblem<T> problem;
 
   Index size() const { return problem.columns / 2; }  // a thread takes a whole column
-  std::size_t bytes() const { return sizeof(T) * problem.rows * (pitch() + 1); }
+  std::size_t bytes() const { return sizeof(T) * (problem.rows + problem.inner + 1) * pitch(); }
 
-  /// A, and beside it Q.
-  KOKKOS_FUNCTION Index pitch() const { return (Index{problem.columns} + problem.inner) | 1; }
+  KOKKOS_FUNCTION Index pitch() const { return larger(problem.columns, problem.inner) | 1; }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    const Index m = problem.rows, n = problem.columns, inner = problem.inner, steps = smaller(m, n);
-    const Matrix<T> r{static_cast<T*>(memory), pitch(), 1}, q = corner_at(r, 0, n);
-    T* taus = r.data + m * pitch();
-    const Matrix<const T> a = problem.a[problem.batch.source(job)];
-    const bool finite = all_finite(team, a, m, n);
-    const int e = finite ? load_scaled(team, a, r, m, n) : 0;
-    team.each(m, inner, [&](Index i, Index j) { q(i, j) = from_real<T>(i == j ? 1 : 0); });
-    for (Index k = 0; finite && k < steps; ++k) reflect_column(team, r, m, n, k, taus);
-    for (Index k = steps - 1; finite && k >= 0; --k)
-      reflect(team, corner_at(r, k, k), taus[k], corner_at(q, k, k), m - k, inner - k);
-
+    const int rows = problem.rows, columns = problem.columns, inner = problem.inner;
+    const Matrix<T> q{static_cast<T*>(memory), pitch(), 1}, r = q.from(rows, 0);
+    copy_matrix(team, problem.a[problem.batch.source(job)], q, rows, columns, problem.a);
+    qr_in_place(team, q, r, rows, columns, inner, &r(inner, 0));
     for_each_member(problem.batch, job, [&](Member member) {
-      team.each(m, inner, [&](Index i, Index j) {
-        problem.q[member](i, j) = finite ? q(i, j) : not_a_number<T>();
-      });
-      team.each(inner, n, [&](Index i, Index j) {
-        problem.r[member](i, j) = !finite ? not_a_number<T>()
-                                  : i > j ? T{}
-                                          : times_power_of_two(r(i, j), e);
-      });
+      copy_matrix(team, q, problem.q[member], rows, inner, problem.q);
+      copy_matrix(team, r, problem.r[member], inner, columns, problem.r);
     });
   }
 };
@@ -46,15 +32,16 @@ struct Job<LeastSquaresProblem<T>> {
 
   Index size() const { return problem.unknowns / 2; }
   std::size_t bytes() const {
-    Arena arena;
-    LeastSquares<T>(problem, arena);
-    return arena.used();
+    return LeastSquares<T>::bytes(problem.rows, problem.unknowns, width());
+  }
+
+  KOKKOS_FUNCTION int width() const {
+    return static_cast<int>(larger<Index>(1, smaller<Index>(problem.columns, 16)));
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    Arena arena(memory);
-    LeastSquares<T>(problem, arena).run(team, job);
+    least_squares_job(team, problem, job, width(), memory);
   }
 };
 

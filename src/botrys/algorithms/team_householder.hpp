@@ -1,108 +1,124 @@
 // Householder reflections for a team (see solo.hpp), in LAPACK's form: H = I - tau v v^H, where v
 // starts with a 1 that is not stored. No sum is split among threads, so the bits do not depend on
-// the size of the team.
+// the size of the team. For a team of one, entries may be SIMD vectors with a matrix in each lane.
 #pragma once
 
 #include <botrys/algorithms/pivots.hpp>
-#include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/algorithms/scaling.hpp>
 
 namespace botrys::detail {
 
 template <class T>
-BOTRYS_INLINE Matrix<T> corner_at(Matrix<T> a, Index i, Index j) {
-  return {a.data + i * a.row_stride + j * a.column_stride, a.row_stride, a.column_stride};
+BOTRYS_INLINE RealOf<T> add_square(RealOf<T> sum, T x) {
+  if constexpr (is_complex<T>) {
+    return add_square(add_square(sum, x.re), x.im);
+  } else {
+    return add_product(sum, x, x);
+  }
 }
 
-template <class T>
-BOTRYS_INLINE Matrix<T> transposed(Matrix<T> a) {
-  return {a.data, a.column_stride, a.row_stride};
-}
+/// The squares of a column whose largest entries are near 1 or below. If they would underflow, they
+/// are those of the column times `boost`.
+template <class Real>
+struct Squares {
+  Real below, all, boost;  ///< `below` leaves out the first entry.
 
-/// x * 2^e, for any e that is at most twice the largest exponent.
+  BOTRYS_INLINE Real boosted_norm() const { return Lanes<Real>::sqrt(all); }
+};
+
+/// Of the first column of x, by one thread.
 template <class T>
-BOTRYS_INLINE T times_power_of_two(T x, int e) {
+BOTRYS_INLINE Squares<RealOf<T>> column_squares(Matrix<T> x, int length) {
   using Real = RealOf<T>;
-  return scaled(power_of_two<Real>(e - e / 3 * 2),
-                scaled(power_of_two<Real>(e / 3), scaled(power_of_two<Real>(e / 3), x)));
-}
-
-/// The 2-norm of the first column of x, by one thread. The largest entries must be near 1 or below.
-template <class T>
-BOTRYS_INLINE RealOf<T> column_norm(Matrix<T> x, Index length) {
-  using Real = RealOf<T>;
-  const auto sum_of_squares = [&](Real factor) {
-    Real sum = 0;
-    for (Index i = 0; i < length; ++i) {
-      const T entry = scaled(factor, x(i, 0));
-      sum += real_part(entry * conjugate(entry));
-    }
-    return sum;
+  using E = ElementOf<Real>;
+  const auto sum = [&](Real boost, auto boosted) BOTRYS_LAMBDA {
+    Real below{};
+    BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) below = add_square(below, boosted(x(i, 0)));
+    return Squares<Real>{below, add_square(below, boosted(x(0, 0))), boost};
   };
-  const Real sum = sum_of_squares(1);
-  if (sum > OrdinaryPivot<Real>::smallest / Format<Real>::epsilon) return std::sqrt(sum);
-  const Real factor = power_of_two<Real>(Format<Real>::bias * 3 / 4);  // the squares underflowed
-  return std::sqrt(sum_of_squares(factor)) / factor;
+  const Squares<Real> plain = sum(splat<Real>(1), [](T entry) BOTRYS_LAMBDA { return entry; });
+  const auto tiny = plain.all <= OrdinaryPivot<E>::smallest / Format<E>::epsilon;
+  if (!any(tiny)) return plain;
+  const Real boost =
+      select(tiny, splat<Real>(power_of_two<E>(Format<E>::bias * 3 / 4)), plain.boost);
+  return sum(boost, [&](T entry) BOTRYS_LAMBDA { return scaled(boost, entry); });
+}
+
+/// 1 / boost, without dividing.
+template <class Real>
+BOTRYS_INLINE Real undo_boost(Real boost) {
+  return power_of_two<Real>(1 - exponent(boost));
 }
 
 /// Finds the reflection whose adjoint turns the first column of x into (beta, 0, 0, ...), with beta
 /// real. It leaves beta and v in that column, and stores tau.
 template <class Team, class T>
-BOTRYS_INLINE void make_reflection(const Team& team, Matrix<T> x, Index length, T& tau) {
+BOTRYS_INLINE void make_reflection(const Team& team, Matrix<T> x, int length, T& tau) {
   using Real = RealOf<T>;
-  // Subnormal entries have too few digits for an orthogonal reflection, so they are scaled up.
-  Real norm = column_norm(x, length);
-  const Real boost = norm < OrdinaryPivot<Real>::smallest / Format<Real>::epsilon
-                         ? 1 / (Format<Real>::epsilon * Format<Real>::epsilon)
-                         : 1;
-  const bool nothing_below = length == 1 || column_norm(corner_at(x, 1, 0), length - 1) == 0;
-  const T alpha = scaled(boost, x(0, 0));
-  once(team, [&] { tau = T{}; });
-  if (nothing_below && is_real(alpha)) return;
-  if (boost != 1) {
-    team.each(length, [&](Index i) { x(i, 0) = scaled(boost, x(i, 0)); });
-    norm = column_norm(x, length);
-    once(team, [] {});
-  }
-  const Real beta = real_part(alpha) > 0 ? -norm : norm;
+  const Squares<Real> squares = column_squares(x, length);
+  const T alpha = scaled(squares.boost, x(0, 0));
+  const auto done = (squares.below == 0) & is_real(alpha);
+  const Real norm = squares.boosted_norm();
+  const Real beta = select(done, real_part(alpha), select(real_part(alpha) > 0, -norm, norm));
   const T gap = alpha + from_real<T>(-beta);
+  const T inverse = select(done, T{}, reciprocal(gap, [](Real r) BOTRYS_LAMBDA { return 1 / r; }));
+  once(team,
+       [&] { tau = select(done, T{}, by_parts([&](Real part) { return part / -beta; }, gap)); });
   team.each(length, [&](Index i) {
-    x(i, 0) = i == 0 ? from_real<T>(beta / boost) : divide(x(i, 0), gap);
-    if (i == 0) tau = by_parts([&](Real part) { return part / -beta; }, gap);
+    x(i, 0) = i == 0 ? from_real<T>(beta * undo_boost(squares.boost))
+                     : scaled(squares.boost, x(i, 0)) * inverse;
   });
 }
 
 /// c = (I - tau v v^H) c, where v is the first column of its matrix. A thread takes whole columns.
 template <class Team, class T>
-BOTRYS_INLINE void reflect(const Team& team, Matrix<T> v, T tau, Matrix<T> c, Index length,
-                           Index columns) {
+BOTRYS_INLINE void reflect(const Team& team, Matrix<T> v, T tau, Matrix<T> c, int length,
+                           int columns) {
   team.each(columns, [&](Index j) {
-    T dot = c(0, j);
-    for (Index i = 1; i < length; ++i) dot = add_product(dot, conjugate(v(i, 0)), c(i, j));
+    const T* __restrict vector = v.data;
+    T* __restrict column = &c(0, j);
+    T dot = *column;
+    BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) {
+      dot = add_product(dot, conjugate(vector[i * v.row_stride]), column[i * c.row_stride]);
+    }
     const T weight = tau * dot;
-    c(0, j) = subtract_product(c(0, j), from_real<T>(1), weight);
-    for (Index i = 1; i < length; ++i) c(i, j) = subtract_product(c(i, j), v(i, 0), weight);
+    *column = subtract_product(*column, from_real<T>(splat<RealOf<T>>(1)), weight);
+    BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) {
+      T& entry = column[i * c.row_stride];
+      entry = subtract_product(entry, vector[i * v.row_stride], weight);
+    }
   });
 }
 
 /// Step k of a QR factorisation.
 template <class Team, class T>
-BOTRYS_INLINE void reflect_column(const Team& team, Matrix<T> a, Index rows, Index columns, Index k,
+BOTRYS_INLINE void reflect_column(const Team& team, Matrix<T> a, int rows, int columns, int k,
                                   T* taus) {
-  make_reflection(team, corner_at(a, k, k), rows - k, taus[k]);
-  reflect(team, corner_at(a, k, k), conjugate(taus[k]), corner_at(a, k, k + 1), rows - k,
-          columns - k - 1);
+  make_reflection(team, a.from(k, k), rows - k, taus[k]);
+  reflect(team, a.from(k, k), conjugate(taus[k]), a.from(k, k + 1), rows - k, columns - k - 1);
 }
 
-/// Copies a matrix, scaled by the power of two 2^-e that brings its largest entry near 1. Returns
-/// e.
+/// Fills r, and overwrites a, which has room for max(columns, inner) columns, with the `inner`
+/// columns of Q. If a is not finite, both are NaN.
 template <class Team, class T>
-BOTRYS_INLINE int load_scaled(const Team& team, Matrix<const T> from, Matrix<T> to, Index rows,
-                              Index columns) {
-  const int e = exponent(largest_size(team, rows, columns,
-                                      [&](Index i, Index j) { return largest_part(from(i, j)); }));
-  team.each(rows, columns,
-            [&](Index i, Index j) { to(i, j) = times_power_of_two(from(i, j), -e); });
-  return e;
+BOTRYS_INLINE void qr_in_place(const Team& team, Matrix<T> a, Matrix<T> r, int rows, int columns,
+                               int inner, T* taus) {
+  using Real = RealOf<T>;
+  const int steps = smaller(rows, columns);
+  const Real factor = scale_to_one(team, a, a, rows, columns).factor();
+  const Real one = factor * 0 + 1;  // or NaN
+  for (int k = 0; k < steps; ++k) reflect_column(team, a, rows, columns, k, taus);
+  team.each(inner, columns,
+            [&](Index i, Index j) { r(i, j) = scaled(factor, i > j ? T{} : a(i, j)); });
+  // Each column of Q starts as that of the identity, once its reflection has left the place.
+  for (int k = inner - 1; k >= 0; --k) {
+    const T tau = k < steps ? taus[k] : T{};
+    if (k < steps) reflect(team, a.from(k, k), tau, a.from(k, k + 1), rows - k, inner - k - 1);
+    team.each(rows, [&](Index i) {
+      const T unit = from_real<T>(splat<Real>(i == k ? 1 : 0));
+      a(i, k) = scaled(one, subtract_product(unit, tau, i > k && k < steps ? a(i, k) : unit));
+    });
+  }
 }
 
 }  // namespace botrys::detail

@@ -1,17 +1,160 @@
-// Least squares by a complete orthogonal decomposition, for a team (see solo.hpp).
+// Least squares by a complete orthogonal decomposition, for a team (see solo.hpp). For a team of
+// one, entries may be SIMD vectors with a problem in each lane.
 //
 // QR with column pivoting gives A P = Q R, and stops at the rank r. If r is less than the number of
 // unknowns, the first r rows of R are factored again, as R^H = Z S. Then X = P Z S^-H Q^H B.
 #pragma once
 
-#include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_householder.hpp>
-#include <botrys/algorithms/team_solve.hpp>
 #include <botrys/core/arena.hpp>
+#include <botrys/core/status_codes.hpp>
 
 namespace botrys::detail {
 
-/// Checks a member's X, which is there if its input was finite, and reports.
+template <class T>
+class LeastSquares {
+  using Real = RealOf<T>;
+  using Int = IntOf<Real>;
+
+ public:
+  /// For `width` columns of B at a time. All matrices are stored by rows.
+  BOTRYS_INLINE constexpr LeastSquares(int rows, int unknowns, int width, Arena& arena)
+      : m_(rows), n_(unknowns), steps_(smaller(rows, unknowns)) {
+    qr_ = {arena.take<T>(Index{m_} * (n_ | 1)), n_ | 1, 1};
+    second_ = {arena.take<T>(Index{n_} * (steps_ | 1)), steps_ | 1, 1};
+    y_ = {arena.take<T>(Index{larger(m_, n_)} * width), width, 1};
+    taus_ = arena.take<T>(2 * steps_);
+    norms_ = arena.take<Real>(n_);
+    pivots_ = arena.take<Int>(steps_ + width);
+  }
+
+  static constexpr std::size_t bytes(int rows, int unknowns, int width) {
+    Arena arena;
+    LeastSquares(rows, unknowns, width, arena);
+    return arena.used();
+  }
+
+  /// Where A is to be put.
+  BOTRYS_INLINE Matrix<T> a() const { return qr_; }
+  /// Where columns of B are to be put, and those of X are left.
+  BOTRYS_INLINE Matrix<T> y() const { return y_; }
+  BOTRYS_INLINE Int rank() const { return rank_; }
+
+  template <class Team>
+  BOTRYS_INLINE void decompose(const Team& team, ElementOf<Real> tolerance) {
+    scale_ = scale_to_one(team, qr_, qr_, m_, n_);
+    rank_ = Int{};
+    Real negligible{};
+    for (taken_ = 0; taken_ < steps_; ++taken_) {
+      const int k = taken_;
+      Int pivot{};
+      const Real norm = find_largest_column(team, k, pivot);
+      if (k == 0) negligible = tolerance * norm;
+      const auto goes_on = (rank_ == k) & (norm > negligible);
+      if (!any(goes_on)) break;
+      rank_ = select(goes_on, rank_ + 1, rank_);
+      pivot = select(goes_on, pivot, Int{} + k);
+      once(team, [&] { pivots_[k] = pivot; });
+      exchange_columns(team, qr_, m_, k, pivot);
+      reflect_column(team, qr_, m_, n_, k, taus_);
+    }
+    if (!any(rank_ < n_)) return;
+    team.each(n_, taken_, [&](Index i, Index j) {
+      second_(i, j) =
+          i < j ? T{}
+                : select((rank_ < n_) & (rank_ > static_cast<int>(j)), conjugate(qr_(j, i)), T{});
+    });
+    for (int k = 0; k < taken_; ++k) reflect_column(team, second_, n_, taken_, k, taus_ + steps_);
+  }
+
+  template <class Team>
+  BOTRYS_INLINE void solve(const Team& team, int columns) const {
+    Int* exponents = pivots_ + steps_;
+    team.each(columns, [&](Index j) {
+      exponents[j] = scale_to_one(Solo{}, y_.from(0, j), y_.from(0, j), m_, 1).exponent;
+    });
+    for (int k = 0; k < taken_; ++k)
+      reflect(team, qr_.from(k, k), conjugate(taus_[k]), y_.from(k, 0), m_ - k, columns);
+    team.each(n_, columns, [&](Index i, Index j) {
+      y_(i, j) = select(rank_ > static_cast<int>(i), y_(i, j), T{});
+    });
+    for (int k = n_ - 1; k >= 0 && any(rank_ == n_); --k)
+      eliminate(team, rank_ == n_, k, 0, k, columns, [&](Index i) { return qr_(i, k); });
+    if (any(rank_ < n_)) {
+      for (int k = 0; k < taken_; ++k) {
+        eliminate(team, (rank_ < n_) & (rank_ > k), k, k + 1, taken_, columns,
+                  [&](Index i) { return conjugate(second_(k, i)); });
+      }
+      for (int k = taken_ - 1; k >= 0; --k)
+        reflect(team, second_.from(k, k), taus_[steps_ + k], y_.from(k, 0), n_ - k, columns);
+    }
+    for (int k = taken_ - 1; k >= 0; --k)
+      exchange_columns(team, y_.transposed(), columns, k, pivots_[k]);
+    team.each(n_, columns, [&](Index i, Index j) {
+      y_(i, j) = times_power_of_two(y_(i, j), exponents[j] - scale_.exponent);
+    });
+  }
+
+  BOTRYS_INLINE auto a_is_finite() const { return scale_.finite; }
+
+ private:
+  /// The norm, from row k down, of the first of the largest columns from k on.
+  template <class Team>
+  BOTRYS_INLINE Real find_largest_column(const Team& team, int k, Int& column) const {
+    team.each(n_ - k, [&](Index j) {
+      const Squares<Real> squares = column_squares(qr_.from(k, k + j), m_ - k);
+      norms_[k + j] = squares.boosted_norm() * undo_boost(squares.boost);
+    });
+    Real largest = norms_[k];
+    column = Int{} + k;
+    for (int j = k + 1; j < n_; ++j) {
+      column = select(norms_[j] > largest, Int{} + j, column);
+      largest = larger(norms_[j], largest);
+    }
+    return largest;
+  }
+
+  template <class Team>
+  BOTRYS_INLINE void exchange_columns(const Team& team, Matrix<T> a, int rows, int k,
+                                      Int pivot) const {
+    for_each_value(pivot, [&](Index j, auto chosen) {
+      team.each(j == k ? 0 : rows, [&](Index i) {
+        const T own = a(i, k), other = a(i, j);
+        a(i, k) = select(chosen, other, own);
+        a(i, j) = select(chosen, own, other);
+      });
+    });
+  }
+
+  /// Where `wanted`, finds unknown k and takes it out of the rows [begin, end). entry(i) is row i
+  /// of the triangle's column k, whose diagonal is real.
+  template <class Team, class Mask, class Entry>
+  BOTRYS_INLINE void eliminate(const Team& team, Mask wanted, int k, int begin, int end,
+                               int columns, Entry entry) const {
+    team.each(columns, [&](Index j) {
+      y_(k, j) =
+          select(wanted, by_parts([&](Real part) { return part / real_part(entry(k)); }, y_(k, j)),
+                 y_(k, j));
+    });
+    team.each(end - begin, [&](Index i) {
+      for (int j = 0; j < columns; ++j) {
+        T& y = y_(begin + i, j);
+        y = select(wanted, subtract_product(y, entry(begin + i), y_(k, j)), y);
+      }
+    });
+  }
+
+  int m_, n_, steps_;
+  int taken_ = 0;  ///< The steps that the factorisation took: the largest rank of any lane.
+  Matrix<T> qr_{}, second_{}, y_{};
+  T* taus_{};  ///< Of the first factorisation, and then of the second.
+  Real* norms_{};
+  Int* pivots_{};  ///< And after them the exponents by which the columns of B were scaled.
+  Scale<Real> scale_{};
+  Int rank_{};
+};
+
+/// Reports a member, and fills its X with NaN unless it is solved.
 template <class Team, class T>
 BOTRYS_INLINE void conclude_least_squares(const Team& team, const LeastSquaresProblem<T>& problem,
                                           Member member, bool finite_input, int rank) {
@@ -27,100 +170,29 @@ BOTRYS_INLINE void conclude_least_squares(const Team& team, const LeastSquaresPr
   });
 }
 
-template <class T>
-class LeastSquares {
-  using Real = RealOf<T>;
-  static constexpr Index most_columns = 16;  // of B at a time
-
- public:
-  BOTRYS_INLINE LeastSquares(const LeastSquaresProblem<T>& problem, Arena& arena)
-      : problem_(problem), m_(problem.rows), n_(problem.unknowns) {
-    const Index steps = smaller(m_, n_);
-    width_ = larger<Index>(1, smaller(problem.columns, most_columns));
-    qr_ = {arena.take<T>(m_ * (n_ | 1)), n_ | 1, 1};
-    second_ = {arena.take<T>(n_ * (steps | 1)), steps | 1, 1};
-    y_ = {arena.take<T>(larger(m_, n_) * width_), width_, 1};
-    taus_ = arena.take<T>(steps);
-    second_taus_ = arena.take<T>(steps);
-    norms_ = arena.take<Real>(n_);
-    order_ = arena.take<int>(n_);
-    exponents_ = arena.take<int>(width_);
-  }
-
-  template <class Team>
-  BOTRYS_INLINE void run(const Team& team, Index job) {
-    const Matrix<const T> a = problem_.a[problem_.batch.source(job)];
-    const bool finite = all_finite(team, a, m_, n_);
-    if (finite) decompose(team, a);
-    for_each_member(problem_.batch, job, [&](Member member) {
-      const bool good_input = finite && all_finite(team, problem_.b[member], m_, problem_.columns);
-      for (Index first = 0; good_input && first < problem_.columns; first += width_) {
-        solve(team, problem_.b.from_column(first)[member], problem_.x.from_column(first)[member],
-              smaller(width_, problem_.columns - first));
-      }
-      conclude_least_squares(team, problem_, member, good_input, static_cast<int>(rank_));
-    });
-  }
-
- private:
-  template <class Team>
-  BOTRYS_INLINE void decompose(const Team& team, Matrix<const T> a) {
-    exponent_ = load_scaled(team, a, qr_, m_, n_);
-    team.each(n_, [&](Index j) { order_[j] = static_cast<int>(j); });
-    Real negligible = 0;
-    for (rank_ = 0; rank_ < smaller(m_, n_); ++rank_) {
-      const Index k = rank_;
-      team.each(n_ - k,
-                [&](Index j) { norms_[k + j] = column_norm(corner_at(qr_, k, k + j), m_ - k); });
-      const Index p = find_pivot(team, Matrix<Real>{norms_, 1, 0}, n_, k);
-      if (k == 0) negligible = problem_.tolerance * norms_[p];
-      if (norms_[p] <= negligible) break;
-      team.each(m_ + 1, [&](Index i) {
-        i < m_ ? exchange_values(qr_(i, k), qr_(i, p)) : exchange_values(order_[k], order_[p]);
-      });
-      reflect_column(team, qr_, m_, n_, k, taus_);
+/// Decomposes a job's matrix, and solves and reports each of its members. `memory` is that of a
+/// LeastSquares of this width.
+template <class Team, class T>
+BOTRYS_INLINE void least_squares_job(const Team& team, const LeastSquaresProblem<T>& problem,
+                                     Index job, int width, void* memory) {
+  Arena arena(memory);
+  LeastSquares<T> solver(problem.rows, problem.unknowns, width, arena);
+  copy_matrix(team, problem.a[problem.batch.source(job)], solver.a(), problem.rows,
+              problem.unknowns, problem.a);
+  solver.decompose(team, problem.tolerance);
+  for_each_member(problem.batch, job, [&](Member member) {
+    const bool finite =
+        solver.a_is_finite() && all_finite(team, problem.b[member], problem.rows, problem.columns);
+    for (Index first = 0; finite && first < problem.columns; first += width) {
+      const int columns = static_cast<int>(smaller<Index>(width, problem.columns - first));
+      copy_matrix(team, problem.b[member].from(0, first), solver.y(), problem.rows, columns,
+                  problem.b);
+      solver.solve(team, columns);
+      copy_matrix(team, solver.y(), problem.x[member].from(0, first), problem.unknowns, columns,
+                  problem.x);
     }
-    if (rank_ == n_) return;
-    team.each(n_, rank_,
-              [&](Index i, Index j) { second_(i, j) = i >= j ? conjugate(qr_(j, i)) : T{}; });
-    for (Index k = 0; k < rank_; ++k) reflect_column(team, second_, n_, rank_, k, second_taus_);
-    team.each(rank_, rank_, [&](Index i, Index j) {
-      if (i < j) second_(i, j) = conjugate(second_(i, j));  // so that its transpose is S^H
-    });
-  }
-
-  template <class Team>
-  BOTRYS_INLINE void solve(const Team& team, Matrix<const T> b, Matrix<T> x, Index columns) const {
-    team.each(columns, [&](Index j) {
-      exponents_[j] = load_scaled(Solo{}, corner_at(b, 0, j), corner_at(y_, 0, j), m_, 1);
-    });
-    for (Index k = 0; k < rank_; ++k)
-      reflect(team, corner_at(qr_, k, k), conjugate(taus_[k]), corner_at(y_, k, 0), m_ - k,
-              columns);
-    if (rank_ == n_) {
-      substitute(team, qr_, n_, {true, Sweep::absent, Sweep::stored}, y_, columns);
-    } else {
-      substitute(team, transposed(second_), rank_, {true, Sweep::stored, Sweep::absent}, y_,
-                 columns);
-      team.each(n_ - rank_, columns, [&](Index i, Index j) { y_(rank_ + i, j) = T{}; });
-      for (Index k = rank_ - 1; k >= 0; --k)
-        reflect(team, corner_at(second_, k, k), second_taus_[k], corner_at(y_, k, 0), n_ - k,
-                columns);
-    }
-    team.each(n_, columns, [&](Index i, Index j) {
-      x(order_[i], j) = times_power_of_two(y_(i, j), exponents_[j] - exponent_);
-    });
-  }
-
-  const LeastSquaresProblem<T>& problem_;
-  Index m_, n_, width_;
-
-  Matrix<T> qr_, second_, y_;
-  T *taus_, *second_taus_;
-  Real* norms_;
-  int *order_, *exponents_;
-  int exponent_ = 0;  ///< A was divided by 2 to this power.
-  Index rank_ = 0;
-};
+    conclude_least_squares(team, problem, member, finite, solver.rank());
+  });
+}
 
 }  // namespace botrys::detail

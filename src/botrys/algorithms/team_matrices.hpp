@@ -1,6 +1,7 @@
 // Small things that a team (see solo.hpp) does to a matrix in memory.
 #pragma once
 
+#include <botrys/algorithms/solo.hpp>
 #include <botrys/core/problems.hpp>
 
 namespace botrys::detail {
@@ -34,11 +35,29 @@ BOTRYS_INLINE auto largest_size(const Team& team, Index count, F f) {
       team.max(count, [&](Index i) { return Index{size_key(f(i))}; })));
 }
 
+/// For a team of one, these sizes may be SIMD vectors.
 template <class Team, class F>
 BOTRYS_INLINE auto largest_size(const Team& team, Index rows, Index columns, F f) {
-  using L = Lanes<decltype(f(rows, columns))>;
-  return L::from_bits(static_cast<typename L::Bits>(
-      team.max(rows, columns, [&](Index i, Index j) { return Index{size_key(f(i, j))}; })));
+  using Real = decltype(f(rows, columns));
+  if constexpr (std::is_base_of_v<Solo, Team>) {
+    Real largest{};
+    team.each(rows, columns, [&](Index i, Index j) { largest = larger_size(largest, f(i, j)); });
+    return largest;
+  } else {
+    return Lanes<Real>::from_bits(static_cast<typename Lanes<Real>::Bits>(
+        team.max(rows, columns, [&](Index i, Index j) { return Index{size_key(f(i, j))}; })));
+  }
+}
+
+/// to = from. Neighbouring threads go along whichever way `dense`, one of the two, is in memory.
+template <class Team, class From, class T, class Dense>
+BOTRYS_INLINE void copy_matrix(const Team& team, Matrix<From> from, Matrix<T> to, Index rows,
+                               Index columns, Dense dense) {
+  const bool turned = dense.row_stride < dense.column_stride;
+  const Matrix<From> source = turned ? from.transposed() : from;
+  const Matrix<T> target = turned ? to.transposed() : to;
+  team.each(turned ? columns : rows, turned ? rows : columns,
+            [&](Index i, Index j) { target(i, j) = source(i, j); });
 }
 
 /// Has one thread of the team call f.

@@ -70,18 +70,26 @@ BOTRYS_INLINE int prepare_factors(const Team& team, const SolveProblem<T>& probl
   return zero < n ? static_cast<int>(zero + 1) : status::success;
 }
 
+/// Of factors that are given, and apart from their diagonal.
+template <class Team, class T>
+BOTRYS_INLINE bool triangles_are_finite(const Team& team, const SolveProblem<T>& problem,
+                                        Member member) {
+  Shape triangles = problem.factors.shape();
+  triangles.diagonal = false;
+  return !problem.factors.given ||
+         all_finite(team, problem.a.stored[member], problem.n, problem.n, triangles);
+}
+
 /// Fails a member whose diagonal was ordinary, and yet whose solution is not finite. The columns of
 /// B from `first` on must not have been overwritten.
 template <class Team, class T>
 BOTRYS_INLINE void fail_solve(const Team& team, const SolveProblem<T>& problem, Member member,
                               Index first) {
   const Index n = problem.n;
-  Shape triangles = problem.factors.shape();
-  triangles.diagonal = false;
   const bool finite_input =
       (problem.b.data == nullptr ||
        all_finite(team, problem.b.from_column(first)[member], n, problem.columns - first)) &&
-      (!problem.factors.given || all_finite(team, problem.a.stored[member], n, n, triangles));
+      triangles_are_finite(team, problem, member);
   fill_with_nan(team, problem.x[member], n, problem.columns);
   once(team,
        [&] { report(problem.info, member, finite_input ? status::overflow : status::not_finite); });

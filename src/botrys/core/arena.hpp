@@ -12,21 +12,22 @@ class Arena {
   /// That of a cache line, of the widest SIMD vector, and of every Kokkos allocation.
   static constexpr std::size_t alignment = 64;
 
-  BOTRYS_INLINE explicit Arena(void* memory = nullptr) : memory_(static_cast<std::byte*>(memory)) {}
+  constexpr Arena() = default;
+  BOTRYS_INLINE explicit Arena(void* memory) : memory_(static_cast<std::byte*>(memory)) {}
 
   template <class T>
-  BOTRYS_INLINE T* take(Index count) {
-    std::byte* start = measuring() ? nullptr : memory_ + used_;
+  BOTRYS_INLINE constexpr T* take(Index count) {
+    const std::size_t start = used_;
     // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     used_ += round_up(count * sizeof(T), alignment);
-    return reinterpret_cast<T*>(start);
+    return measuring() ? nullptr : reinterpret_cast<T*>(memory_ + start);
   }
 
-  BOTRYS_INLINE bool measuring() const { return memory_ == nullptr; }
-  BOTRYS_INLINE std::size_t used() const { return used_; }
+  BOTRYS_INLINE constexpr bool measuring() const { return memory_ == nullptr; }
+  BOTRYS_INLINE constexpr std::size_t used() const { return used_; }
 
  private:
-  std::byte* memory_;
+  std::byte* memory_ = nullptr;
   std::size_t used_ = 0;
 };
 

@@ -41,6 +41,14 @@ struct Matrix {
   BOTRYS_INLINE T& operator()(Index row, Index column) const {
     return data[row * row_stride + column * column_stride];
   }
+
+  /// The part that starts at an entry.
+  BOTRYS_INLINE Matrix from(Index row, Index column) const {
+    return {data + row * row_stride + column * column_stride, row_stride, column_stride};
+  }
+
+  BOTRYS_INLINE Matrix transposed() const { return {data, column_stride, row_stride}; }
+  BOTRYS_INLINE Matrix<const T> read_only() const { return {data, row_stride, column_stride}; }
 };
 
 /// One operand. Strides count elements, have a sign, and are 0 along a shared axis.
@@ -64,6 +72,13 @@ struct Matrices {
   BOTRYS_INLINE Matrices from_column(Index first) const {
     return {data + first * column_stride, outer_stride, inner_stride, row_stride, column_stride};
   }
+
+  BOTRYS_INLINE Matrices transposed() const {
+    return {data, outer_stride, inner_stride, column_stride, row_stride};
+  }
+
+  /// Whether the entries of each row, or of each column, are neighbours in memory.
+  BOTRYS_INLINE bool has_solid_lines() const { return row_stride == 1 || column_stride == 1; }
 
   /// Whether like entries of neighbouring members are neighbours in memory, as in LayoutLeft.
   BOTRYS_INLINE bool interleaved() const { return inner_stride == 1; }

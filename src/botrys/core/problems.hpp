@@ -62,6 +62,8 @@ struct Factors {
   BOTRYS_INLINE bool has_diagonal() const {
     return lower == Sweep::stored || upper == Sweep::stored;
   }
+  /// The unknown that is found last. It depends on all others, so it is finite only if they are.
+  BOTRYS_INLINE int last_unknown(int n) const { return upper != Sweep::absent ? 0 : n - 1; }
   BOTRYS_INLINE Shape shape() const {
     return {lower != Sweep::absent, has_diagonal(), upper != Sweep::absent && !mirrored};
   }
@@ -137,6 +139,14 @@ struct GemmProblem {
 
   BOTRYS_INLINE bool reads_c() const { return size(beta) != 0; }
 
+  bool is_plain_product() const { return !reads_c() && is_real(alpha) && real_part(alpha) == 1; }
+
+  /// C^T = B^T A^T.
+  GemmProblem transposed() const {
+    return {batch, b.transposed(), a.transposed(), c.transposed(), columns,     rows,
+            depth, alpha,          beta,           conjugate_b,    conjugate_a, copies};
+  }
+
   /// An entry of C from that of A B, and its old value. `Entry` is T, or a SIMD vector of it.
   template <class Entry, class Old>
   BOTRYS_INLINE Entry combine(Entry product, Old old) const {
@@ -160,6 +170,12 @@ struct QrProblem {
   Matrices<T> q, r;
   int rows, columns;
   int inner;  ///< The columns of Q: min(rows, columns), or rows.
+
+  static constexpr bool cost_varies = false;
+
+  double multiplications() const {
+    return static_cast<double>(batch.size()) * rows * (columns + inner) * smaller(rows, columns);
+  }
 };
 
 /// The X of least norm among those that minimise |A X - B|.
@@ -173,6 +189,13 @@ struct LeastSquaresProblem {
   int rows, unknowns;
   Index columns;
   RealOf<T> tolerance;
+
+  static constexpr bool cost_varies = false;
+
+  double multiplications() const {
+    return static_cast<double>(batch.size()) * rows * unknowns *
+           (smaller(rows, unknowns) + 2 * static_cast<double>(columns));
+  }
 };
 
 /// F = exp(A).

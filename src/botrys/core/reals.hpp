@@ -79,7 +79,21 @@ BOTRYS_INLINE bool any(Mask mask) {
   if constexpr (std::is_arithmetic_v<Mask>) {
     return mask;
   } else {
-    return Lanes<Mask>::any(mask);
+    return Lanes<Mask>::bits(mask) != 0;
+  }
+}
+
+/// Calls f(value, lanes) for each value that an integer has in some lanes.
+template <class Int, class F>
+BOTRYS_INLINE void for_each_value(Int integer, F f) {
+  if constexpr (std::is_arithmetic_v<Int>) {
+    f(integer, true);
+  } else {
+    for (unsigned left = Lanes<Int>::bits(Int{} == 0); left != 0;) {
+      const auto value = integer[__builtin_ctz(left)];
+      f(value, integer == value);
+      left &= ~Lanes<Int>::bits(integer == value);
+    }
   }
 }
 
@@ -89,7 +103,7 @@ BOTRYS_INLINE R select(Mask mask, R yes, R no) {
 }
 
 template <class R>
-BOTRYS_INLINE R larger(R a, R b) {
+BOTRYS_INLINE constexpr R larger(R a, R b) {
   return a > b ? a : b;
 }
 

@@ -60,11 +60,11 @@ BOTRYS_INLINE RealOf<T> real_part(T x) {
 }
 
 template <class T>
-BOTRYS_INLINE bool is_real([[maybe_unused]] T x) {
+BOTRYS_INLINE MaskOf<RealOf<T>> is_real([[maybe_unused]] T x) {
   if constexpr (is_complex<T>) {
     return x.im == 0;
   } else {
-    return true;
+    return T{} == 0;
   }
 }
 
@@ -91,6 +91,11 @@ template <class T>
 BOTRYS_INLINE T conjugate(T x) {
   if constexpr (is_complex<T>) x.im = -x.im;
   return x;
+}
+
+template <class T>
+BOTRYS_INLINE T conjugate_if(bool wanted, T x) {
+  return is_complex<T> && wanted ? conjugate(x) : x;
 }
 
 template <class Mask, class R>
@@ -183,6 +188,28 @@ template <class T>
 BOTRYS_INLINE auto is_finite(T x) {
   return fits<ElementOf<RealOf<T>>>(x);
 }
+
+/// Whether many scalars are all finite, by integer operations that a compiler can vectorise.
+template <class E>
+class FiniteCheck {
+ public:
+  BOTRYS_INLINE void include(E x) {
+    // Only a full exponent field carries into the sign.
+    carries_ |= static_cast<Bits>(size_key(x)) + (Bits{1} << Format<E>::mantissa_bits);
+  }
+
+  BOTRYS_INLINE void include(Complex<E> x) {
+    include(x.re);
+    include(x.im);
+  }
+
+  BOTRYS_INLINE bool passed() const { return carries_ >> (8 * sizeof(E) - 1) == 0; }
+
+ private:
+  using Bits = std::make_unsigned_t<typename Lanes<E>::Bits>;
+
+  Bits carries_ = 0;
+};
 
 template <class T>
 BOTRYS_INLINE T exponential(T x) {

@@ -1,0 +1,149 @@
+// Solves in which one matrix meets many right-hand sides. Those go into the SIMD lanes, and each
+// entry of the factors is broadcast to all of them. They are the members that share the matrix, or
+// else the columns of one member.
+#pragma once
+
+#include <botrys/algorithms/solo.hpp>
+#include <botrys/algorithms/team_solve.hpp>
+
+#include "cpu/lanes_factors.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class BroadcastSolve {
+  static constexpr int w = width<T>;
+
+ public:
+  static bool suits(const SolveProblem<T>& problem) {
+    return problem.b.data != nullptr && (by_columns(problem) || problem.batch.copies >= w);
+  }
+
+  BroadcastSolve(const SolveProblem<T>& problem, Arena& arena)
+      : problem_(problem),
+        n_(problem.n),
+        lanes_(arena, problem, 0),
+        pitch_(lanes_.matrices().pitch()),
+        triangles_(arena.take<T>(n_ * pitch_)),
+        exchanges_(arena.take<int>(n_)),
+        y_(arena.take<Wide<T>>(max_pack / w * pitch_)),
+        careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1},
+        b_(arena, as_lanes(problem.b), n_, 1, {1, pitch_, pitch_}),
+        x_(arena, as_lanes(problem.x), n_, 1, {1, pitch_, pitch_}) {}
+
+  int jobs_in_step() const { return by_columns(problem_) ? 1 : max_pack; }
+
+  void run(JobRange jobs) {
+    for (Index first = jobs.begin; first < jobs.end;)
+      first +=
+          by_columns(problem_) ? run_by_columns(first, jobs.end) : run_by_members(first, jobs.end);
+  }
+
+ private:
+  static bool by_columns(const SolveProblem<T>& problem) {
+    return problem.columns >= tuning::cpu_broadcast_columns;
+  }
+
+  /// The operand with a member for each lane.
+  template <class U>
+  Matrices<U> as_lanes(Matrices<U> operand) const {
+    if (by_columns(problem_)) operand.inner_stride = operand.column_stride;
+    return operand;
+  }
+
+  /// Takes a group of jobs, and returns how many.
+  int run_by_columns(Index first_job, Index end) {
+    const int count = static_cast<int>(smaller<Index>(w, end - first_job));
+    const Slots odd = lanes_.prepare(Pack(problem_.batch, first_job, count, 0), prefetcher_);
+    for (int slot = 0; slot < count; ++slot) {
+      lanes_.extract(slot, triangles_, exchanges_);
+      if ((odd >> slot & 1) != 0) {
+        solve_job(Solo{}, problem_, first_job + slot, careful_);
+      } else {
+        for_each_member(problem_.batch, first_job + slot,
+                        [&](Member member) { solve_columns(member); });
+      }
+    }
+    return count;
+  }
+
+  void solve_columns(Member member) {
+    for (Index first = 0; first < problem_.columns; first += max_pack) {
+      const Pack pack(static_cast<int>(smaller<Index>(max_pack, problem_.columns - first)));
+      auto b = as_lanes(problem_.b);
+      auto x = as_lanes(problem_.x);
+      b.data = &problem_.b[member](0, first);
+      x.data = &problem_.x[member](0, first);
+      queue(b, x, {0, max_pack});
+      if (solve(b, pack) != 0) return fail_solve(Solo{}, problem_, member, first);
+      x_.store(y_, pack, x);
+    }
+    report(problem_.info, member, status::success);
+  }
+
+  /// Takes jobs that share one matrix, and returns how many.
+  int run_by_members(Index first_job, Index end) {
+    const Batch& batch = problem_.batch;
+    const int count = static_cast<int>(smaller<Index>(smaller<Index>(max_pack, end - first_job),
+                                                      batch.copies - first_job % batch.copies));
+    if (lanes_.prepare(Pack(batch, first_job, 1, 0), prefetcher_) & 1) {
+      for (int slot = 0; slot < count; ++slot)
+        solve_job(Solo{}, problem_, first_job + slot, careful_);
+      return count;
+    }
+    lanes_.extract(0, triangles_, exchanges_);
+    for_each_turn(batch, first_job, count, 0, [&](Pack& pack) {
+      pack.report_success(problem_.info);
+      if (pack.consecutive())
+        queue(problem_.b, problem_.x, {pack[0].outer, pack[0].inner + batch.copies});
+      for (Index j = 0; j < problem_.columns; ++j) {
+        const Slots failed = solve(problem_.b.from_column(j), pack);
+        for_each_slot(failed, [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], j); });
+        pack.drop(failed);
+        x_.store(y_, pack, problem_.x.from_column(j));
+      }
+    });
+    return count;
+  }
+
+  void queue(const Matrices<const T>& b, const Matrices<T>& x, Member next) {
+    prefetcher_.clear();
+    b_.prefetch(prefetcher_, b[next].data, max_pack);
+    x_.prefetch(prefetcher_, x[next].data, max_pack);
+  }
+
+  /// Solves a pack's first column into y_, and returns the live slots that are not finite.
+  Slots solve(const Matrices<const T>& b, const Pack& pack) {
+    const Factors factors = problem_.factors;
+    const int groups = pack.groups<T>();
+    b_.load(b, pack, y_);
+    const auto exchange = [&](int k) {
+      for (int g = 0; g < groups; ++g)
+        exchange_values(y_[g * pitch_ + k], y_[g * pitch_ + exchanges_[k]]);
+    };
+    for (int k = 0; k < n_ && !factors.pivots_last; ++k) exchange(k);
+    const auto step = [&](int columns) BOTRYS_LAMBDA { prefetcher_.step(lines_for<T>(columns)); };
+    if (factors.lower != Sweep::absent)
+      sweep<1>(triangles_, factors.lower == Sweep::unit, n_, pitch_, y_, groups, step);
+    if (factors.upper != Sweep::absent)
+      sweep<-1>(triangles_, factors.upper == Sweep::unit, n_, pitch_, y_, groups, step);
+    Slots failed = 0;
+    for (int g = 0; g < groups; ++g)
+      failed |= Slots{lane_bits(!is_finite(y_[g * pitch_ + factors.last_unknown(n_)]))} << (g * w);
+    for (int k = n_ - 1; k >= 0 && factors.pivots_last; --k) exchange(k);
+    return failed & pack.live();
+  }
+
+  const SolveProblem<T>& problem_;
+  int n_;
+  LanesFactors<T> lanes_;
+  int pitch_;
+  T* triangles_;
+  int* exchanges_;
+  Wide<T>* y_;  ///< One column for each group.
+  LuScratch<T> careful_;
+  LanesLoader<T> b_, x_;
+  Prefetcher prefetcher_;
+};
+
+}  // namespace botrys::detail::cpu
