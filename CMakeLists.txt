@@ -18,7 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
 include(cmake/Kokkos.cmake)
 include(cmake/CpuArch.cmake)
-include(cmake/Vendors.cmake)
+include(cmake/Optional.cmake)
 
 add_subdirectory(src)
 include(cmake/Install.cmake)

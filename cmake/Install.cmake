@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/botrys)
 
-install(TARGETS botrys botrys_all_libs EXPORT botrys_targets)
+install(TARGETS botrys_all_libs EXPORT botrys_targets)
 install(DIRECTORY src/botrys TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT botrys_targets NAMESPACE botrys:: FILE botrysTargets.cmake DESTINATION ${package_dir})

@@ -1,8 +1,18 @@
 find_package(benchmark REQUIRED)
 
-add_executable(perf_tests ceilings.cpp inputs.cpp main.cpp operations.cpp table.cpp)
-target_include_directories(perf_tests PRIVATE ${PROJECT_SOURCE_DIR}/support)
-target_link_libraries(perf_tests PRIVATE botrys::botrys benchmark::benchmark)
+add_library(perf_inputs OBJECT inputs.cpp)
+target_include_directories(perf_inputs PUBLIC ${PROJECT_SOURCE_DIR}/support)
+target_link_libraries(perf_inputs PUBLIC botrys::botrys)
+botrys_uses_kokkos(perf_inputs)
+
+if(BOTRYS_ENABLE_MPI)
+  add_executable(mpi_perf mpi_perf.cpp)
+  target_link_libraries(mpi_perf PRIVATE perf_inputs botrys::mpi)
+  botrys_uses_kokkos(mpi_perf)
+endif()
+
+add_executable(perf_tests ceilings.cpp main.cpp operations.cpp table.cpp)
+target_link_libraries(perf_tests PRIVATE perf_inputs benchmark::benchmark)
 
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -1,12 +1,32 @@
 # What every part of the library is compiled with. A parent project's -ffast-math must not reach
 # the tests for NaN.
 function(botrys_part target)
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  if(NOT target STREQUAL botrys)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL OBJECT_LIBRARY)
     target_sources(botrys PRIVATE $<TARGET_OBJECTS:${target}>)
   endif()
+endfunction()
+
+add_library(botrys_all_libs INTERFACE)
+set_target_properties(botrys_all_libs PROPERTIES EXPORT_NAME all_libs)
+add_library(botrys::all_libs ALIAS botrys_all_libs)
+add_custom_target(botrys_libraries)
+
+# Makes a target, which has all of its sources, the library that users link as botrys::NAME.
+function(botrys_library target name)
+  botrys_part(${target})
+  botrys_uses_kokkos(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  add_library(botrys::${name} ALIAS ${target})
+  target_link_libraries(botrys_all_libs INTERFACE ${target})
+  add_dependencies(botrys_libraries ${target})
+  install(TARGETS ${target} EXPORT botrys_targets)
 endfunction()
 
 add_library(botrys
@@ -15,26 +35,16 @@ add_library(botrys
   dispatch/solve.cpp dispatch/solve_adjoint.cpp
   dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp dispatch/workspace.cpp
   team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
-botrys_part(botrys)
 if(BOTRYS_VENDORS)
   list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
   target_sources(botrys PRIVATE ${libraries}
     vendor/cholesky.cpp vendor/expm.cpp vendor/gemm.cpp vendor/lu.cpp vendor/qr.cpp vendor/solve.cpp)
   target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
 endif()
-botrys_uses_kokkos(botrys)
+botrys_library(botrys botrys)
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(botrys PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  INSTALL_RPATH_USE_LINK_PATH ON)
-add_library(botrys::botrys ALIAS botrys)
-
-add_library(botrys_all_libs INTERFACE)
-target_link_libraries(botrys_all_libs INTERFACE botrys)
-set_target_properties(botrys_all_libs PROPERTIES EXPORT_NAME all_libs)
-add_library(botrys::all_libs ALIAS botrys_all_libs)
 
 # Kernel files are compiled once for each scalar, which they know as BOTRYS_SCALAR.
 function(botrys_kernels prefix)
@@ -70,6 +80,10 @@ foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)
   target_compile_options(${target} PRIVATE ${BOTRYS_CPU_FLAGS})
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endforeach()
+
+if(BOTRYS_ENABLE_MPI)
+  add_subdirectory(mpi)
+endif()
 
 list(JOIN BOTRYS_VENDORS " " vendors)
 list(JOIN Kokkos_DEVICES " " backends)

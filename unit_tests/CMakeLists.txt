@@ -17,6 +17,13 @@ foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large Lu Triangular Chole
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+add_custom_target(botrys_tests)
+add_dependencies(botrys_tests unit_tests botrys_libraries)
+if(BOTRYS_ENABLE_MPI)
+  add_subdirectory(mpi)
+  add_dependencies(botrys_tests mpi_tests)
+endif()
+
 set(sentences "B must be .batch, row." "the same scalar type" "must hold float, double"
               "must not be a View of const" "info must hold int")
 if(BOTRYS_HAS_GPU)
@@ -39,4 +46,5 @@ endforeach()
 add_test(NAME InstalledPackage
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
                  -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-                 -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed_package.cmake)
+                 -DFLAGS=${CMAKE_CXX_FLAGS} -DMPI=${BOTRYS_ENABLE_MPI}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/installed_package.cmake)

@@ -82,6 +82,7 @@ has_kokkos() {
 # configure PRESET [CMAKE_OPTION...] gets what the library needs and configures build/PRESET.
 configure() {
   install_packages g++ cmake ninja-build xz-utils libopenblas-dev
+  command -v mpicxx >/dev/null || install_packages libopenmpi-dev openmpi-bin
   has_kokkos || install_kokkos
   quietly cmake -S "$root" --preset "$@"
 }

@@ -1,6 +1,6 @@
 // expm on the CPU: the choice between its two kernels.
 #include "cpu/expm_kernels.hpp"
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 

@@ -5,7 +5,7 @@
 #include <botrys/algorithms/expm.hpp>
 #include <botrys/algorithms/lanes_engine.hpp>
 
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "cpu/prefetcher.hpp"
 #include "cpu/simd.hpp"
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 

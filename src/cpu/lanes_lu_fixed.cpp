@@ -3,7 +3,7 @@
 #include <array>
 
 #include "cpu/lanes_lu.hpp"
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/lanes_loader.hpp"
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 

@@ -4,7 +4,7 @@
 
 #include <botrys/algorithms/team_least_squares.hpp>
 
-#include "tuning.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 namespace {

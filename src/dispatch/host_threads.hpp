@@ -7,7 +7,7 @@
 #include <string>
 
 #include "cpu/cpu.hpp"
-#include "tuning.hpp"
+#include "tuning/paths.hpp"
 
 namespace botrys::detail {
 

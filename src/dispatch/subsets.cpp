@@ -6,6 +6,7 @@
 
 #include <botrys/core/per_queue.hpp>
 #include "dispatch/workspace.hpp"
+#include "team/kernels.hpp"
 
 namespace botrys::detail {
 namespace {
@@ -45,12 +46,6 @@ using Word = unsigned;
 constexpr Index word_bits = 32;
 /// Repeats are sought with a bit for each member, in windows of this many members.
 constexpr Index window = Index{1} << 28;
-
-struct ClearBits {
-  Word* seen;
-
-  KOKKOS_FUNCTION void operator()(Index word) const { seen[word] = 0; }
-};
 
 struct CheckIndices {
   const char* call;
@@ -92,7 +87,7 @@ void check_subset(const Exec& exec, const char* call, const Batch& batch, bool i
   do {
     if (seen != nullptr) {
       Kokkos::parallel_for("botrys::only[clear]", Range<Exec>(exec, 0, bytes / sizeof(Word)),
-                           ClearBits{seen});
+                           team::Clear<Word>{seen});
     }
     Kokkos::parallel_for("botrys::only[check]", Range<Exec>(exec, 0, batch.only.size),
                          CheckIndices{call, batch.only, members, first, seen, fault});

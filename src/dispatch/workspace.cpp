@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <botrys/core/per_queue.hpp>
-#include "tuning.hpp"
+#include "tuning/paths.hpp"
 
 namespace botrys {
 namespace detail {
@@ -17,7 +17,7 @@ namespace {
 template <class Memory>
 class Buffer {
  public:
-  std::mutex in_use;
+  std::atomic<bool> in_use = false;
 
   std::size_t total() const {
     return std::accumulate(blocks_.begin(), blocks_.end(), std::size_t{0},
@@ -44,26 +44,41 @@ class Buffer {
   std::vector<Block> blocks_;
 };
 
-template <class Exec>
-using Pool = PerQueue<Buffer<typename Exec::memory_space>>;
-
-}  // namespace
-
-template <class Exec>
-Lease lease_workspace(const Exec& exec, std::size_t bytes) {
+template <class Memory, class Exec>
+Lease lease(const Exec& exec, std::size_t bytes) {
   if (bytes == 0) return {};
   const Queue queue = queue_of(exec);
-  return Pool<Exec>::with_entries([&](auto& entries) {
+  return PerQueue<Buffer<Memory>>::with_entries([&](auto& entries) {
     for (auto entry = entries.begin();; ++entry) {
       if (entry == entries.end()) {
         entry = entries.emplace(entry);
         entry->queue = queue;
       }
-      if (entry->queue != queue) continue;
-      std::unique_lock lock(entry->state.in_use, std::try_to_lock);
-      if (lock) return Lease{std::move(lock), entry->state.at_least(exec, bytes)};
+      if (entry->queue != queue || entry->state.in_use.exchange(true)) continue;
+      Lease taken;
+      taken.claim.reset(&entry->state.in_use);
+      taken.data = entry->state.at_least(exec, bytes);
+      return taken;
     }
   });
+}
+
+/// Calls f(entries) for each pool in which the instance may have buffers.
+template <class Exec, class F>
+void for_each_pool(F f) {
+  PerQueue<Buffer<typename Exec::memory_space>>::with_entries(f);
+  if constexpr (is_gpu<Exec>) PerQueue<Buffer<PinnedSpace>>::with_entries(f);
+}
+
+}  // namespace
+
+template <class Exec>
+Lease lease_workspace(const Exec& exec, std::size_t bytes) {
+  return lease<typename Exec::memory_space>(exec, bytes);
+}
+
+Lease lease_pinned(const GpuSpace& exec, std::size_t bytes) {
+  return lease<PinnedSpace>(exec, bytes);
 }
 
 }  // namespace detail
@@ -75,22 +90,21 @@ void reserve_workspace(const Exec& exec, std::size_t bytes) {
 
 template <class Exec>
 std::size_t workspace_size(const Exec& exec) {
-  return detail::Pool<Exec>::with_entries([&](const auto& entries) {
-    std::size_t bytes = 0;
+  std::size_t bytes = 0;
+  detail::for_each_pool<Exec>([&](const auto& entries) {
     for (const auto& entry : entries) {
       if (entry.queue == detail::queue_of(exec)) bytes += entry.state.total();
     }
-    return bytes;
   });
+  return bytes;
 }
 
 template <class Exec>
 void release_workspace(const Exec& exec) {
   exec.fence();
-  detail::Pool<Exec>::with_entries([&](auto& entries) {
-    entries.remove_if([&](auto& entry) {
-      return entry.queue == detail::queue_of(exec) &&
-             std::unique_lock(entry.state.in_use, std::try_to_lock);
+  detail::for_each_pool<Exec>([&](auto& entries) {
+    entries.remove_if([&](const auto& entry) {
+      return entry.queue == detail::queue_of(exec) && !entry.state.in_use;
     });
   });
 }

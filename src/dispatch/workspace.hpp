@@ -1,18 +1,27 @@
 // The library's side of botrys/workspace.hpp.
 #pragma once
 
+#include <atomic>
 #include <botrys/workspace.hpp>
+#include <memory>
 
 namespace botrys::detail {
 
 /// Memory in the instance's memory space, for kernels that are launched on it while this lives.
 struct Lease {
-  std::unique_lock<std::mutex> lock;
+  struct GiveBack {
+    void operator()(std::atomic<bool>* in_use) const { *in_use = false; }
+  };
+
+  std::unique_ptr<std::atomic<bool>, GiveBack> claim;
   std::byte* data = nullptr;
 };
 
 /// Allocates only if no free buffer of the instance is large enough.
 template <class Exec>
 Lease lease_workspace(const Exec& exec, std::size_t bytes);
+
+/// Likewise, host memory that the GPU can reach.
+Lease lease_pinned(const GpuSpace& exec, std::size_t bytes);
 
 }  // namespace botrys::detail

@@ -6,10 +6,6 @@
 #include "gpu/launch.hpp"
 #include "gpu/stage.hpp"
 
-#ifndef SLB
-#define SLB 128
-#define THR 256
-#endif
 namespace botrys::detail::gpu {
 namespace {
 
@@ -77,7 +73,7 @@ struct GemmKernel {
 /// In LayoutLeft, shared memory holds too few large matrices to use whole sectors of memory. Here
 /// neighbouring threads read neighbouring members instead, through the cache.
 struct InterleavedGemm {
-  static constexpr int slots = SLB / sizeof(T), threads = THR, blocks = 512 / THR;
+  static constexpr int slots = 128 / sizeof(T), threads = 256, blocks = 2;
 
   static BOTRYS_DEVICE void run(const GemmProblem<T>& problem, Block block) {
     const unsigned thread = block.thread, tiles = tile_count(problem);

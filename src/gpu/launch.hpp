@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "gpu/intrinsics.hpp"
-#include "tuning.hpp"
+#include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {
 

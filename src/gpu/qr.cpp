@@ -14,7 +14,7 @@ using T = BOTRYS_SCALAR;
 /// For extents up to N, and jobs that take `Bytes` of shared memory.
 template <int N, int Bytes>
 struct Frame {
-  static constexpr int G = tuning::gpu_householder_lanes(N, sizeof(T));
+  static constexpr int G = tuning::gpu_householder_lanes(N);
   static constexpr int threads =
       Bytes * (2 * warp_size / G) <= 12 * 1024 ? 2 * warp_size : warp_size;
   static constexpr int slots = threads / G, blocks = 512 / threads;

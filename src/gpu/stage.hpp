@@ -7,7 +7,7 @@
 #include <botrys/core/problems.hpp>
 
 #include "gpu/intrinsics.hpp"
-#include "tuning.hpp"
+#include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {
 

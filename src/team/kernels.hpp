@@ -1,4 +1,7 @@
 // Plain kernels over a chunk of jobs, for the steps around a vendor's routine or another call.
+//
+// A header that several files include must pass functors here. nvcc ties a KOKKOS_LAMBDA to state
+// in its own file, and the linker mixes the files' copies.
 #pragma once
 
 #include "team/kokkos_team.hpp"
@@ -23,6 +26,13 @@ struct WithoutMemory {
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* /*memory*/) const {
     f(team, job);
   }
+};
+
+template <class T>
+struct Clear {
+  T* values;
+
+  KOKKOS_FUNCTION void operator()(Index i) const { values[i] = 0; }
 };
 
 /// In each kernel, m counts from 0 through the jobs [first, first + count).
@@ -58,8 +68,7 @@ struct Kernels {
   }
 
   void clear(int* values, Index size) const {
-    Kokkos::parallel_for(
-        label, Range<Exec>(exec, 0, size), KOKKOS_LAMBDA(Index i) { values[i] = 0; });
+    Kokkos::parallel_for(label, Range<Exec>(exec, 0, size), Clear<int>{values});
   }
 
   /// Waits for the instance.

@@ -6,7 +6,7 @@
 #include <botrys/core/kokkos.hpp>
 #include <string>
 
-#include "tuning.hpp"
+#include "tuning/paths.hpp"
 
 namespace botrys::detail::team {
 

@@ -79,6 +79,17 @@ inline Queue queue_of(const Kokkos::Cuda& exec) {
 inline Queue queue_of(const Kokkos::HIP& exec) { return {exec.hip_device(), exec.hip_stream()}; }
 #endif
 
+/// The GPUs that this process can see. Kokkos need not be initialised.
+inline int device_count() {
+  int count = 0;
+#if defined(KOKKOS_ENABLE_CUDA)
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return 0;
+#elif defined(KOKKOS_ENABLE_HIP)
+  if (hipGetDeviceCount(&count) != hipSuccess) return 0;
+#endif
+  return count;
+}
+
 /// Held during a call. Before Kokkos 4, launches from two threads share scratch memory.
 inline std::unique_lock<std::mutex> take_turn() {
 #if KOKKOS_VERSION < 40000

@@ -1,88 +1,14 @@
-// The tuning table: every choice that depends on measurement. The figures come from an AMD Zen 5
-// core and an NVIDIA H100; docs/architecture.md says how to take them again.
-//
-// A choice of kernel may depend on n and the scalar, but never on the size of the batch: that
-// keeps a matrix's bits the same in any batch.
+// The tuning of the GPU kernels.
 #pragma once
 
 #include <botrys/core/descriptor.hpp>
 #include <botrys/core/scalars.hpp>
-#include <cstddef>
+#include <initializer_list>
 
 namespace botrys::detail::tuning {
 
-/// A call takes no more workspace than this, unless one matrix needs more.
-inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
-
-/// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
-/// team path takes the rest.
-struct Limits {
-  int tuned_to, vendor_from;
-};
-
-struct Crossovers {
-  Limits cpu, gpu;
-};
-
-inline constexpr int never = -1;
+/// The largest extent that they are compiled for.
 inline constexpr int gpu_limit = 32;
-
-inline constexpr Crossovers solve{{128, 97}, {gpu_limit, 33}};
-inline constexpr Crossovers gemm{{64, 33}, {gpu_limit, 33}};
-inline constexpr Crossovers transpose{{64, never}, {gpu_limit, never}};
-inline constexpr Crossovers qr{{96, 65}, {gpu_limit, 256}};
-inline constexpr Crossovers least_squares{{96, 65}, {gpu_limit, never}};
-inline constexpr Crossovers expm{{256, 257}, {gpu_limit, 129}};
-
-/// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
-constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
-
-/// A GPU's library wants as many matrices at once as there is room for.
-constexpr std::size_t vendor_budget(bool gpu) {
-  return gpu ? workspace_budget / 16 * 15 : staging_budget(false);
-}
-
-// The largest n for which a CPU kernel is compiled for that n alone.
-template <class T>
-inline constexpr int cpu_fixed_solve = is_complex<T> ? 12 : 16;
-template <class T>
-inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
-
-/// How many right-hand sides the CPU solves together.
-inline constexpr int cpu_solve_columns = 8;
-
-/// From this many on, it puts them in the lanes, and not the matrices.
-inline constexpr int cpu_broadcast_columns = 32;
-
-/// Given factors are used where they lie from this n on, and by this many members at a time.
-constexpr int cpu_direct_solve_from(int width) { return width / 2 + 5; }
-constexpr int cpu_direct_solves(int bytes) { return larger(2, smaller(16, 8192 / bytes)); }
-
-/// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.
-constexpr bool cpu_expm_in_lanes(int n, int width) {
-  return n <= 15 || (n <= 26 && (width == 16 || 6 * round_up(n, width) >= 7 * n));
-}
-
-/// Threads are worth waking for this many multiplications each.
-inline constexpr Index cpu_work_per_thread = 20'000;
-
-// How many jobs keep the hardware busy.
-inline constexpr Index cpu_jobs_per_thread = 64;
-inline constexpr Index gpu_jobs = 65'536;
-inline constexpr Index gpu_teams = 1024;
-
-/// To gain parallelism, a shared matrix is factored again only for this many right-hand sides,
-/// which cost several times what the factors do.
-constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
-
-/// Likewise, a result is computed again only for this many copies of it.
-inline constexpr Index copies_per_job = 64;
-
-// The team path. A GPU team works on chip if it needs no more bytes than this.
-inline constexpr std::size_t gpu_team_scratch = 44 * 1024;
-constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : 8; }
-/// From this n on, CPU threads that have no matrix of their own join a team.
-inline constexpr Index cpu_team_of_many = 96;
 
 /// How many bytes ahead of its own matrices a block prefetches.
 inline constexpr Index gpu_prefetch_lead = 8 << 20;
@@ -146,21 +72,14 @@ constexpr GpuProductClass gpu_product_class(int n) {
 }
 
 /// From this extent on, a product in LayoutLeft is not staged.
-inline constexpr int gpu_interleaved_gemm_from = 13;
+inline constexpr int gpu_interleaved_gemm_from = 9;
 
 /// For qr and least_squares: the class of an extent, and the lanes that share a matrix of it.
 constexpr int gpu_householder_size(int n) { return round_up(n, n <= 8 ? 2 : n <= 16 ? 4 : 8); }
-constexpr int gpu_householder_lanes(int size, int entry_bytes) {
-#ifdef HL
-  return HL;
-#endif
-  return size <= 2                        ? 1
-         : size <= 4                      ? 2
-         : size <= 8                      ? 4
-         : size <= 12                     ? 8
-         : size <= 16 && entry_bytes < 16 ? 16
-         : size <= 16                     ? 16
-                                          : 32;
+constexpr int gpu_householder_lanes(int size) {
+  int lanes = 1;
+  for (const int limit : {2, 4, 8, 12, 16}) lanes *= size > limit ? 2 : 1;
+  return lanes;
 }
 
 /// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.

@@ -1,4 +1,18 @@
-# Finds the optional vendor libraries. Each is on where it is found.
+# Finds the optional packages. Each is on where it is found.
+
+# botrys_optional(OPTION PURPOSE PACKAGE [FIND_ARGUMENT...])
+macro(botrys_optional option purpose package)
+  if(NOT DEFINED ${option})
+    find_package(${package} QUIET ${ARGN})
+    option(${option} "Use ${package} for ${purpose}" ${${package}_FOUND})
+  endif()
+  if(${option})
+    find_package(${package} REQUIRED ${ARGN})
+  endif()
+endmacro()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+botrys_optional(BOTRYS_ENABLE_MPI "botrys::mpi" MPI COMPONENTS CXX)
 
 set(BOTRYS_VENDORS)          # the files of src/vendor/ that implement library.hpp
 set(BOTRYS_VENDOR_PACKAGES)
@@ -8,12 +22,8 @@ set(BOTRYS_HAS_GPU_VENDOR OFF)
 
 # botrys_vendor(OPTION FILE RESULT PACKAGE TARGET...)
 macro(botrys_vendor option file result package)
-  if(NOT DEFINED ${option})
-    find_package(${package} QUIET)
-    option(${option} "Use ${package} for large matrices" ${${package}_FOUND})
-  endif()
+  botrys_optional(${option} "large matrices" ${package})
   if(${option})
-    find_package(${package} REQUIRED)
     set(${result} ON)
     list(APPEND BOTRYS_VENDORS ${file})
     list(APPEND BOTRYS_VENDOR_PACKAGES ${package})

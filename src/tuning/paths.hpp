@@ -1,0 +1,64 @@
+// This folder is the tuning table: every choice that depends on measurement. The figures come from
+// an AMD Zen 5 core and an NVIDIA H100; docs/architecture.md says how to take them again. A choice
+// of kernel may depend on n and the scalar, but never on the size of the batch.
+//
+// Here: which path serves a call, and how its work is divided.
+#pragma once
+
+#include <botrys/core/descriptor.hpp>
+#include <cstddef>
+
+namespace botrys::detail::tuning {
+
+/// A call takes no more workspace than this, unless one matrix needs more.
+inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
+
+/// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
+/// team path takes the rest.
+struct Limits {
+  int tuned_to, vendor_from;
+};
+
+struct Crossovers {
+  Limits cpu, gpu;
+};
+
+inline constexpr int never = -1;
+
+inline constexpr Crossovers solve{{128, 97}, {32, 33}};
+inline constexpr Crossovers gemm{{64, 33}, {32, 33}};
+inline constexpr Crossovers transpose{{64, never}, {32, never}};
+inline constexpr Crossovers qr{{96, 65}, {32, 256}};
+inline constexpr Crossovers least_squares{{96, 65}, {32, never}};
+inline constexpr Crossovers expm{{256, 257}, {32, 129}};
+
+/// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
+constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
+
+/// A GPU's library wants as many matrices at once as there is room for.
+constexpr std::size_t vendor_budget(bool gpu) {
+  return gpu ? workspace_budget / 16 * 15 : staging_budget(false);
+}
+
+/// Threads are worth waking for this many multiplications each.
+inline constexpr Index cpu_work_per_thread = 20'000;
+
+// How many jobs keep the hardware busy.
+inline constexpr Index cpu_jobs_per_thread = 64;
+inline constexpr Index gpu_jobs = 65'536;
+inline constexpr Index gpu_teams = 1024;
+
+/// To gain parallelism, a shared matrix is factored again only for this many right-hand sides,
+/// which cost several times what the factors do.
+constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
+
+/// Likewise, a result is computed again only for this many copies of it.
+inline constexpr Index copies_per_job = 64;
+
+// The team path. A GPU team works on chip if it needs no more bytes than this.
+inline constexpr std::size_t gpu_team_scratch = 44 * 1024;
+constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : 8; }
+/// From this n on, CPU threads that have no matrix of their own join a team.
+inline constexpr Index cpu_team_of_many = 96;
+
+}  // namespace botrys::detail::tuning
