@@ -7,7 +7,7 @@ if(NOT TARGET botrys::botrys)
 endif()
 find_package(LAPACK REQUIRED)
 
-set(examples first_solve combustion)
+set(examples first_solve combustion heat_adi)
 if(TARGET botrys::mpi)
   list(APPEND examples mpi_chemistry)
 endif()

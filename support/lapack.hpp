@@ -13,7 +13,11 @@ using Gemm = void(const char* op_a, const char* op_b, const int* m, const int* n
 
 using Getrf = void(const int* m, const int* n, void* a, const int* lda, int* pivots, int* info);
 
+using Gbtrf = void(const int* m, const int* n, const int* below, const int* above, void* ab,
+                   const int* ld, int* pivots, int* info);
+
 extern "C" {
+Gbtrf zgbtrf_;
 Getrf sgetrf_, dgetrf_, cgetrf_, zgetrf_;
 Gesv sgesv_, dgesv_, cgesv_, zgesv_;
 Gemm sgemm_, dgemm_;

@@ -59,6 +59,8 @@ struct How {
   bool unit_diagonal = false;
   bool right = false;
   std::optional<double> tolerance{};
+  bool periodic = false;
+  bool pivot = true;
 };
 
 struct Outcome {

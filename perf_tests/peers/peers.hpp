@@ -20,6 +20,8 @@ struct Buffers {
   Index count;
   void *a, *b, *other;
   int* pivots;
+  int width =
+      0;  ///< Of a band on each side. It is stored as for gbsv, or as three arrays if this is 1.
 };
 
 struct Peer {
@@ -60,8 +62,10 @@ inline std::vector<Peer> offered_for(const std::string& operation, const std::st
   return peers;
 }
 
-/// How many solves follow the factorisation in "factor_and_20".
+/// How many solves follow the factorisation in "factor_and_20" and "block_tridiagonal".
 inline constexpr int solves = 20;
+/// Of a block-tridiagonal system. Its `a` is three arrays of row-major blocks.
+inline constexpr int block_rows = 32;
 
 inline std::vector<Peer> peers_for(const std::string& operation, const std::string& scalar, int n) {
   if (operation != "factor_and_20") return offered_for(operation, scalar, n);

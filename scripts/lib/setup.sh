@@ -40,10 +40,10 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
-# Unpacks Kokkos from Debian's source package, through a sources list of our own.
+# Unpacks Kokkos and Kokkos Kernels from Debian's source package, through a sources list of our own.
 unpack_debian_kokkos() {
   local work=$1
-  mkdir -p "$work"/{lists/partial,cache,parts,kokkos}
+  mkdir -p "$work"/{lists/partial,cache,parts}
   # shellcheck disable=SC2016  # apt fills in the fields
   apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
     'Created-By: Packages' | sort -u >"$work/sources.list"
@@ -51,8 +51,15 @@ unpack_debian_kokkos() {
     -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
   "${apt[@]}" update || true # a third party's repository may have no sources
   (cd "$work" && "${apt[@]}" source --download-only trilinos) &&
-    tar -xf "$work"/trilinos_*.orig.tar.* -C "$work/kokkos" --strip-components=3 \
-      --wildcards --no-wildcards-match-slash '*/packages/kokkos'
+    tar -xf "$work"/trilinos_*.orig.tar.* -C "$work" --strip-components=2 \
+      --wildcards --no-wildcards-match-slash '*/packages/kokkos' '*/packages/kokkos-kernels'
+}
+
+# install_from SOURCE [CMAKE_OPTION...] builds a package into .deps.
+install_from() {
+  quietly cmake -S "$1" -B "$1-build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=20 \
+    -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX="$deps" -DCMAKE_INSTALL_RPATH="$deps/lib" "${@:2}"
+  quietly cmake --build "$1-build" --target install
 }
 
 # Debian's binary Kokkos has no threads, so we build its source into .deps.
@@ -60,13 +67,11 @@ install_kokkos() {
   grep -qsx ID=debian /etc/os-release ||
     fail "CMake found no Kokkos. Get one with 'spack install kokkos +openmp +shared' or" \
       "'conda install -c conda-forge kokkos', and add its prefix to CMAKE_PREFIX_PATH."
-  echo "Building Kokkos (OpenMP and Serial) from Debian's sources into $deps"
+  echo "Building Kokkos (OpenMP and Serial) and Kokkos Kernels from Debian's sources into $deps"
   local work=$deps/work
   quietly unpack_debian_kokkos "$work"
-  quietly cmake -S "$work/kokkos" -B "$work/build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_CXX_STANDARD=20 -DBUILD_SHARED_LIBS=ON -DKokkos_ENABLE_OPENMP=ON \
-    -DKokkos_ENABLE_SERIAL=ON -DCMAKE_INSTALL_PREFIX="$deps" -DCMAKE_INSTALL_RPATH="$deps/lib"
-  quietly cmake --build "$work/build" --target install
+  install_from "$work/kokkos" -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON
+  install_from "$work/kokkos-kernels" -DKokkosKernels_ADD_DEFAULT_ETI=OFF -DKokkos_ROOT="$deps"
   rm -rf "$work"
 }
 

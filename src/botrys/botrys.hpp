@@ -1,6 +1,8 @@
 // Batched dense linear algebra on Kokkos Views.
 #pragma once
 
+#include <botrys/banded.hpp>
+#include <botrys/block_tridiagonal.hpp>
 #include <botrys/cholesky.hpp>
 #include <botrys/determinant.hpp>
 #include <botrys/expm.hpp>
@@ -12,5 +14,6 @@
 #include <botrys/solve_adjoint.hpp>
 #include <botrys/status.hpp>
 #include <botrys/triangular.hpp>
+#include <botrys/tridiagonal.hpp>
 #include <botrys/version.hpp>
 #include <botrys/workspace.hpp>

@@ -91,10 +91,12 @@ BOTRYS_INLINE void LanesLoader<T>::traverse(const Matrices<U>& operand, const Pa
   }
   const Index stride = operand.inner_stride * parts<T>;
   const int regular_groups = regular ? count / w : 0;
-  if (regular_groups > 0) {
+  // Short matrices go together. Long ones would be too many streams at once.
+  const int together = lines_ * length_ * sizeof(T) > 512 ? 1 : regular_groups;
+  for (int begin = 0; begin < regular_groups; begin += together) {
     for_each_block([&](Index offset, auto reals, const int* places) BOTRYS_LAMBDA {
       Part* start = reinterpret_cast<Part*>(first) + offset;
-      BOTRYS_ROLLED for (Index g = 0; g < regular_groups; ++g) {
+      BOTRYS_ROLLED for (Index g = begin; g < begin + together; ++g) {
         move_block([&](int l) BOTRYS_LAMBDA { return start + (g * w + l) * stride; }, reals,
                    g * group_stride, places, ~Slots{0});
       }

@@ -61,7 +61,8 @@ class Prefetcher {
 
   /// Queues `runs` pieces of memory of `bytes` each, `stride` bytes apart.
   void add(const void* start, Index bytes, Index runs = 1, Index stride = 0) {
-    regions_[count_++] = {reinterpret_cast<std::intptr_t>(start), bytes, runs, stride};
+    if (count_ < most_regions)
+      regions_[count_++] = {reinterpret_cast<std::intptr_t>(start), bytes, runs, stride};
   }
 
   BOTRYS_INLINE void step(Index lines) {
@@ -93,6 +94,8 @@ class Prefetcher {
     next_ = next;
   }
 
+  static constexpr int most_regions = 5;
+
   struct Region {
     std::intptr_t start;
     Index bytes, runs, stride;
@@ -100,7 +103,7 @@ class Prefetcher {
 
   std::intptr_t next_ = 0, end_ = 0;
   int count_ = 0, current_ = 0;
-  Region regions_[3];
+  Region regions_[most_regions];
 };
 
 /// A team of one thread that prefetches some lines with each of its loops.

@@ -47,8 +47,7 @@ class BroadcastSolve {
   /// The operand with a member for each lane.
   template <class U>
   Matrices<U> as_lanes(Matrices<U> operand) const {
-    if (by_columns(problem_)) operand.inner_stride = operand.column_stride;
-    return operand;
+    return by_columns(problem_) ? operand.columns_as_members({0, 0}) : operand;
   }
 
   /// Takes a group of jobs, and returns how many.
@@ -70,10 +69,8 @@ class BroadcastSolve {
   void solve_columns(Member member) {
     for (Index first = 0; first < problem_.columns; first += max_pack) {
       const Pack pack(static_cast<int>(smaller<Index>(max_pack, problem_.columns - first)));
-      auto b = as_lanes(problem_.b);
-      auto x = as_lanes(problem_.x);
-      b.data = &problem_.b[member](0, first);
-      x.data = &problem_.x[member](0, first);
+      const auto b = problem_.b.from_column(first).columns_as_members(member);
+      const auto x = problem_.x.from_column(first).columns_as_members(member);
       queue(b, x, {0, max_pack});
       if (solve(b, pack) != 0) return fail_solve(Solo{}, problem_, member, first);
       x_.store(y_, pack, x);

@@ -20,7 +20,7 @@ void require_cpu_instructions() {
 }
 
 CallScope::CallScope(const char* call, Path path) {
-  Kokkos::Profiling::pushRegion(std::string(call) + '[' + name(path) + ']');
+  Kokkos::Profiling::pushRegion(label_of(call, path));
 }
 
 CallScope::~CallScope() { Kokkos::Profiling::popRegion(); }

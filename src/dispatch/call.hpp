@@ -70,6 +70,16 @@ class Call : public Checks {
     in_place_ = apart(inputs, outputs, options_.only.operand()) || batch != nullptr;
   }
 
+  /// Whether a gradient is summed along some axis of the batch.
+  bool is_sum(const Operand& gradient, const Operand& whole) const {
+    const Index members = gradient.extent[Operand::outer] * gradient.extent[Operand::inner];
+    const bool sum = members != whole.extent[Operand::outer] * whole.extent[Operand::inner];
+    if (sum && members > 1 && options_.only.operand())
+      fail(std::string("with .only, ") + gradient.name +
+           " must be summed along both batch axes or neither");
+    return sum;
+  }
+
   /// Chooses by the extents of the matrices. Where one is 0, there is only the team path.
   void choose_path(std::initializer_list<Index> extents, const tuning::Crossovers& crossovers) {
     const tuning::Limits limits = is_gpu<Exec> ? crossovers.gpu : crossovers.cpu;
@@ -134,7 +144,7 @@ class Call : public Checks {
 
   const Exec& exec_;
   const Options& options_;
-  std::array<Operand*, 8> operands_{};
+  std::array<Operand*, 12> operands_{};
   std::size_t count_ = 0;
   bool in_place_ = false;  ///< Or with sums: either way, `.only` may not name a member twice.
   Path path_ = Path::automatic;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/core/options.hpp>
+#include <optional>
 #include <string>
 
 #include "dispatch/host_threads.hpp"
@@ -11,6 +12,11 @@
 
 namespace botrys::detail {
 
+/// What Kokkos Tools sees: "botrys::solve[gpu]".
+inline std::string label_of(const char* call, Path path) {
+  return std::string(call) + '[' + name(path) + ']';
+}
+
 /// How many jobs it takes to keep the instance busy.
 template <class Exec>
 Index wanted_jobs(const Exec& exec, Path path) {
@@ -19,24 +25,62 @@ Index wanted_jobs(const Exec& exec, Path path) {
   return Index{exec.concurrency()} * (path == Path::cpu ? tuning::cpu_jobs_per_thread : 1);
 }
 
-/// A problem on its path.
+/// The path of a product that is one step of a call on `path`.
+template <class Exec>
+Path product_path(Path path, Index largest_extent) {
+  const int limit = is_gpu<Exec> ? tuning::gemm.gpu.tuned_to : tuning::gemm.cpu.tuned_to;
+  return (path == Path::cpu || path == Path::gpu) && largest_extent > limit ? Path::team : path;
+}
+
+/// A problem on the cpu or the gpu path.
+template <class Exec, class Problem>
+class TunedLaunch {
+  static constexpr bool takes_gpu_workspace = requires { Problem::takes_gpu_workspace; };
+
+ public:
+  TunedLaunch(const Exec& exec, const Problem& problem) : exec_(exec), problem_(problem) {
+    if (problem.batch.size() == 0) return;
+    if constexpr (!is_gpu<Exec>) {
+      threads_ = HostThreads(exec.concurrency(), problem);
+      workspace_ = threads_.workspace_bytes();
+    } else if constexpr (takes_gpu_workspace) {
+      workspace_ = gpu::run(exec, {}, problem, nullptr);
+    }
+  }
+
+  std::size_t workspace_bytes() const { return workspace_; }
+
+  void run(const char* call, [[maybe_unused]] std::byte* workspace) const {
+    if (problem_.batch.size() == 0) return;
+    if constexpr (!is_gpu<Exec>) {
+      threads_.run(exec_, label_of(call, Path::cpu), problem_, workspace);
+    } else if constexpr (takes_gpu_workspace) {
+      gpu::run(exec_, label_of(call, Path::gpu), problem_, workspace);
+    } else {
+      gpu::run(exec_, label_of(call, Path::gpu), problem_);
+    }
+  }
+
+ private:
+  const Exec& exec_;
+  Problem problem_;
+  HostThreads threads_;
+  std::size_t workspace_ = 0;
+};
+
+/// A problem on any path.
 template <class Exec, class Problem>
 class Launch {
-  /// Only a problem with tuned kernels says what it costs.
-  static constexpr bool tuned = requires(Problem problem) { problem.multiplications(); };
-
  public:
   Launch(const Exec& exec, const Problem& problem, Path path)
       : exec_(exec), problem_(problem), path_(path) {
     if (problem.batch.size() == 0) return;
     if (path == Path::team) {
       workspace_ = team::workspace_bytes(exec, problem);
-    } else if (path == Path::vendor) {
-      if constexpr (vendor::serves<Exec, Problem>)
-        workspace_ = vendor::workspace_bytes(exec, problem);
-    } else if constexpr (tuned && !is_gpu<Exec>) {
-      threads_ = HostThreads(exec.concurrency(), problem);
-      workspace_ = threads_.workspace_bytes();
+    } else if (path != Path::vendor) {
+      workspace_ = tuned_.emplace(exec, problem).workspace_bytes();
+    } else if constexpr (vendor::serves<Exec, Problem>) {
+      workspace_ = vendor::workspace_bytes(exec, problem);
     }
   }
 
@@ -44,17 +88,12 @@ class Launch {
 
   void run(const char* call, std::byte* workspace) const {
     if (problem_.batch.size() == 0) return;
-    const std::string label = std::string(call) + '[' + name(path_) + ']';
-    if (path_ == Path::team) {
-      team::run(exec_, label, problem_, workspace);
-    } else if (path_ == Path::vendor) {
-      if constexpr (vendor::serves<Exec, Problem>) vendor::run(exec_, label, problem_, workspace);
-    } else if constexpr (tuned) {
-      if constexpr (is_gpu<Exec>) {
-        gpu::run(exec_, label, problem_);
-      } else {
-        threads_.run(exec_, label, problem_, workspace);
-      }
+    if (tuned_) {
+      tuned_->run(call, workspace);
+    } else if (path_ == Path::team) {
+      team::run(exec_, label_of(call, path_), problem_, workspace);
+    } else if constexpr (vendor::serves<Exec, Problem>) {
+      vendor::run(exec_, label_of(call, path_), problem_, workspace);
     }
   }
 
@@ -62,7 +101,7 @@ class Launch {
   const Exec& exec_;
   Problem problem_;
   Path path_;
-  HostThreads threads_;
+  std::optional<TunedLaunch<Exec, Problem>> tuned_;
   std::size_t workspace_ = 0;
 };
 

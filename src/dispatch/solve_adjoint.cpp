@@ -112,10 +112,7 @@ struct SolveAdjoint {
                                  false,
                                  true,
                                  false};
-    const bool tuned = path == Path::cpu || path == Path::gpu;
-    const int limit = is_gpu<Exec> ? tuning::gemm.gpu.tuned_to : tuning::gemm.cpu.tuned_to;
-    return Launch(exec, product,
-                  tuned && larger<Index>(whole.n, whole.columns) > limit ? Path::team : path);
+    return Launch(exec, product, product_path<Exec>(path, larger<Index>(whole.n, whole.columns)));
   }
 
   std::size_t workspace_bytes() const {
@@ -210,16 +207,7 @@ void dispatch(const Exec& exec, SolveAdjointArguments arguments, const Options& 
   call.shape(a_bar, n, n, a);
   call.take({&a, &x, &x_bar}, {{&b_bar, nullptr, true}, {&a_bar, nullptr, true}, {&info}}, &x);
 
-  const auto is_sum = [&](const Operand& gradient) {
-    const Index members = gradient.extent[Operand::outer] * gradient.extent[Operand::inner];
-    const bool sum = members != x.extent[Operand::outer] * x.extent[Operand::inner];
-    if (sum && members > 1 && options.only.operand()) {
-      call.fail(std::string("with .only, ") + gradient.name +
-                " must be summed along both batch axes or neither");
-    }
-    return sum;
-  };
-  const bool sums_a = is_sum(a_bar), sums_b = is_sum(b_bar);
+  const bool sums_a = call.is_sum(a_bar, x), sums_b = call.is_sum(b_bar, x);
   a.transpose();
   call.choose_path({n, std::min<Index>(columns, 1)}, tuning::solve);
   const Batch& batch =

@@ -17,7 +17,7 @@ struct GemmKernel {
   static constexpr int slots = Class.slots, threads = round_up(slots * side * side, warp_size);
   static constexpr int blocks = 512 / threads;
   static constexpr int pitch = N | 1, slot_stride = (N * pitch) | 1;
-  using BlockStage = Stage<T, 1, N, pitch, slot_stride, slots, threads>;
+  using BlockStage = Stage<T, 1, N, pitch, slot_stride, slots, threads, false>;
 
   static BOTRYS_DEVICE void run(const GemmProblem<T>& problem, Block block) {
     __shared__ T tiles[2][slots * slot_stride];

@@ -1,4 +1,4 @@
-// The GPU path as dispatch sees it. Its kernels keep each matrix on chip, and need no workspace.
+// The GPU path as dispatch sees it. Its dense kernels keep each matrix on chip.
 #pragma once
 
 #include <botrys/core/kokkos.hpp>
@@ -10,5 +10,10 @@ namespace botrys::detail::gpu {
 /// Each kernel file specialises this for its problem.
 template <class Problem>
 void run(const GpuSpace& exec, const std::string& label, const Problem& problem);
+
+/// Or this, for a problem that takes_gpu_workspace. Without any, it only says how much it needs.
+template <class Problem>
+std::size_t run(const GpuSpace& exec, const std::string& label, const Problem& problem,
+                std::byte* workspace);
 
 }  // namespace botrys::detail::gpu

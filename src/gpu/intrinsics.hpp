@@ -183,11 +183,20 @@ BOTRYS_DEVICE void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-/// Waits for the copies of the whole block.
-BOTRYS_DEVICE void finish_copies() {
+BOTRYS_DEVICE void finish_own_copies() {
 #if BOTRYS_NATIVE_ARCH >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
+}
+
+BOTRYS_DEVICE void finish_warp_copies() {
+  finish_own_copies();
+  sync_warp();
+}
+
+/// Waits for the copies of the whole block.
+BOTRYS_DEVICE void finish_copies() {
+  finish_own_copies();
   __syncthreads();
 }
 

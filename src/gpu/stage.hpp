@@ -13,7 +13,8 @@ namespace botrys::detail::gpu {
 
 /// In shared memory, entry (i, j) of a slot is at slot * SlotStride + i * Pitch + j. Extents are
 /// from Least to N.
-template <class T, int Least, int N, int Pitch, int SlotStride, int Slots, int Threads>
+template <class T, int Least, int N, int Pitch, int SlotStride, int Slots, int Threads,
+          bool Prefetches = true>
 struct Stage {
   T* tiles;
   int thread;
@@ -31,7 +32,7 @@ struct Stage {
     // Large matrices leave room for too few blocks to hide a trip to memory.
     constexpr Index lead = tuning::gpu_prefetch_lead / (N * N * sizeof(T));
     const int entries = rows * columns;
-    if (N > 16 && shape.full() && batch.plain() && from.inner_stride == entries &&
+    if (Prefetches && N > 16 && shape.full() && batch.plain() && from.inner_stride == entries &&
         first_job + lead + Slots <= batch.inner) {
       const T* later = from[{0, first_job + lead}].data;
       constexpr int line = 128 / sizeof(T);

@@ -11,7 +11,8 @@ namespace {
 
 using botrys::mpi::Shards;
 
-constexpr Index piece_bytes = 4 << 20;
+/// What must be packed travels in small pieces, so that packing and sending overlap.
+constexpr Index piece_bytes = 4 << 20, direct_piece_bytes = 1 << 30;
 constexpr int pieces_under_way = 4;
 
 struct Errand {
@@ -36,22 +37,25 @@ class Conveyor {
           lease_staging(instance, errands_[0].sequence.on_device(), room_ * pieces_under_way);
   }
 
+  bool packs() const { return room_ > 0; }
+
   /// Returns whether all is done.
-  bool advance() {
+  bool advance(Index most_bytes) {
     bool done = true;
     for (int i = 0; i < pieces_under_way; ++i) {
       const bool free = parcels_[i].is_free();
       done &= free && next_ == errands_.size();
-      if (free && next_ < errands_.size()) start(parcels_[i], staging_.data + i * room_);
+      if (free && next_ < errands_.size())
+        start(parcels_[i], most_bytes, staging_.data + i * room_);
     }
     return done;
   }
 
  private:
-  void start(Parcel& parcel, std::byte* staging) {
+  void start(Parcel& parcel, Index most_bytes, std::byte* staging) {
     const Errand& errand = errands_[next_];
     const Parcel::Piece piece{errand.sequence, offset_,
-                              std::min(piece_bytes, errand.sequence.bytes() - offset_), staging};
+                              std::min(most_bytes, errand.sequence.bytes() - offset_), staging};
     sends_ ? parcel.send(piece, errand.peer) : parcel.receive(piece, errand.peer);
     offset_ = (offset_ + piece.bytes) % errand.sequence.bytes();
     next_ += offset_ == 0 ? 1 : 0;
@@ -115,9 +119,11 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
     instance.fence();
     if (!instance.on_gpu && (whole.on_device || part.on_device)) instance.gpu.fence();
   });
+  const Index most_bytes = comm.reduce(
+      of_whole->packs() || of_part->packs() ? piece_bytes : direct_piece_bytes, MPI_MIN);
   for (bool done = false; !done;) {
-    done = of_part->advance();
-    done &= of_whole->advance();
+    done = of_part->advance(most_bytes);
+    done &= of_whole->advance(most_bytes);
   }
 }
 

@@ -25,12 +25,17 @@ struct Crossovers {
 
 inline constexpr int never = -1;
 
-inline constexpr Crossovers solve{{128, 97}, {32, 33}};
-inline constexpr Crossovers gemm{{64, 33}, {32, 33}};
+inline constexpr Crossovers solve{{128, 129}, {32, 33}};
+inline constexpr Crossovers gemm{{128, 65}, {32, 33}};
 inline constexpr Crossovers transpose{{64, never}, {32, never}};
-inline constexpr Crossovers qr{{96, 65}, {32, 256}};
-inline constexpr Crossovers least_squares{{96, 65}, {32, never}};
+inline constexpr Crossovers qr{{96, 97}, {32, 256}};
+inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
+/// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
+inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
 inline constexpr Crossovers expm{{256, 257}, {32, 129}};
+
+/// Up to this size and number of blocks, one kernel does a whole block-tridiagonal solve.
+inline constexpr int fused_block_solve = 16, fused_block_rows = 4096;
 
 /// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
 constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }

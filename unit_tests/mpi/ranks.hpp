@@ -54,7 +54,10 @@ Strided<T, Space> members(Layout layout, Index first, Index count, int rows, int
 /// The entries of some members, by rows.
 template <class T, class Space>
 std::vector<T> entries(const Strided<T, Space>& view, Index first = 0, Index count = -1) {
-  const auto memory = on_host(View<T*, Space>(view.data(), view.span()));
+  std::size_t span = view.size() > 0 ? 1 : 0;  // Kokkos' own may pass the end of a subview
+  for (int axis = 0; axis < 3 && span > 0; ++axis)
+    span += (view.extent(axis) - 1) * view.stride(axis);
+  const auto memory = on_host(View<T*, Space>(view.data(), span));
   const Strided<T, Kokkos::HostSpace> host(memory.data(), view.layout());
   std::vector<T> values;
   for (Index m = first; m < (count < 0 ? static_cast<Index>(view.extent(0)) : first + count); ++m) {

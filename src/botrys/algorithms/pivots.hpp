@@ -59,4 +59,11 @@ BOTRYS_INLINE T divide(T a, T b) {
   }
 }
 
+/// For a kernel that cannot hand its matrix to the team algorithm. It is NaN if the pivot is
+/// infinite.
+template <class T>
+BOTRYS_FUNCTION __attribute__((noinline)) T divide_by_odd_pivot(T x, T pivot) {
+  return is_finite(pivot) ? divide(x, pivot) : not_a_number<T>();
+}
+
 }  // namespace botrys::detail

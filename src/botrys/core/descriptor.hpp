@@ -73,6 +73,11 @@ struct Matrices {
     return {data + first * column_stride, outer_stride, inner_stride, row_stride, column_stride};
   }
 
+  /// The columns of one member's matrix, as a batch of vectors.
+  BOTRYS_INLINE Matrices columns_as_members(Member member) const {
+    return {(*this)[member].data, 0, column_stride, row_stride, 0};
+  }
+
   BOTRYS_INLINE Matrices transposed() const {
     return {data, outer_stride, inner_stride, column_stride, row_stride};
   }

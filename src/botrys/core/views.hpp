@@ -53,15 +53,17 @@ constexpr Scalar common_scalar() {
   return holds<First, Kokkos::complex<float>> ? Scalar::complex64 : Scalar::complex128;
 }
 
-template <int BatchAxes, class View>
+/// One axis of the View may be left out.
+template <int BatchAxes, int Skipped = -1, class View>
 Operand to_operand(const char* name, const View& view) {
   static_assert(BatchAxes >= 0 && BatchAxes <= 2, "botrys: there can be at most two batch axes.");
   using Value = typename View::non_const_value_type;
   Operand operand{name, const_cast<Value*>(view.data()), sizeof(Value), BatchAxes,
-                  rank_of<View> - BatchAxes};
+                  rank_of<View> - BatchAxes - (Skipped < 0 ? 0 : 1)};
   if constexpr (rank_of<View> != 0) {
     for (int i = 0; i < rank_of<View>; ++i) {
-      const int axis = i + Operand::row - BatchAxes;
+      if (i == Skipped) continue;
+      const int axis = i + Operand::row - BatchAxes - (Skipped >= 0 && i > Skipped ? 1 : 0);
       operand.extent[axis] = static_cast<Index>(view.extent(i));
       operand.stride[axis] = view.extent(i) == 1 ? 0 : static_cast<Index>(view.stride(i));
     }
@@ -69,21 +71,27 @@ Operand to_operand(const char* name, const View& view) {
   return operand;
 }
 
-template <class Exec, int BatchAxes, class View>
-Operand input(const char* name, const View& view) {
+template <class Exec, bool Output, class View>
+constexpr void check_operand() {
   static_assert(is_supported<Exec>,
                 "botrys: the first argument must be a Serial, OpenMP, Threads, Cuda or HIP "
                 "execution space instance.");
   static_assert(can_access<Exec, typename View::memory_space>,
                 "botrys: every View must be in memory that the execution space can access.");
+  static_assert(!Output || !std::is_const_v<typename View::value_type>,
+                "botrys: an output must not be a View of const.");
+}
+
+template <class Exec, int BatchAxes, class View>
+Operand input(const char* name, const View& view) {
+  check_operand<Exec, false, View>();
   return to_operand<BatchAxes>(name, view);
 }
 
 template <class Exec, int BatchAxes, class View>
 Operand output(const char* name, const View& view) {
-  static_assert(!std::is_const_v<typename View::value_type>,
-                "botrys: an output must not be a View of const.");
-  return input<Exec, BatchAxes>(name, view);
+  check_operand<Exec, true, View>();
+  return to_operand<BatchAxes>(name, view);
 }
 
 template <class Exec, int BatchAxes, class Info>

@@ -14,8 +14,6 @@ namespace detail::mpi {
 template <class View, bool Read, bool Written>
 struct Role {
   static_assert(rank_of<View> >= 1, "botrys::mpi::map: each View must have the batch first.");
-  static_assert(!Written || !std::is_const_v<typename View::value_type>,
-                "botrys: an output must not be a View of const.");
 
   View view;
 };
@@ -28,8 +26,7 @@ using Callable = std::function<void(std::span<const Argument>)>;
 
 template <class Exec, class View, bool Read, bool Written>
 Argument to_argument(const Role<View, Read, Written>& role) {
-  static_assert(can_access<Exec, typename View::memory_space>,
-                "botrys: every View must be in memory that the execution space can access.");
+  check_operand<Exec, Written, View>();
   return {to_array(!Written ? "in" : Read ? "in_out" : "out", role.view), Read, Written};
 }
 

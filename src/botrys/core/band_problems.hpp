@@ -1,0 +1,106 @@
+// The checked arguments of the tridiagonal and banded calls; see also problems.hpp.
+#pragma once
+
+#include <botrys/core/problems.hpp>
+
+namespace botrys::detail {
+
+/// The band that is factored. A periodic matrix is first folded: its unknowns are taken in the
+/// order 0, n - 1, 1, n - 2 and so on. That makes it an ordinary band of twice the width, in which
+/// pivoting bounds the growth of entries as it does not in the periodic form.
+struct BandShape {
+  int n, below, above;
+  bool folded;
+
+  static constexpr BandShape of(int n, int below, int above, bool periodic) {
+    const int width = 2 * larger(below, above);
+    return {n, periodic ? width : below, periodic ? width : above, periodic};
+  }
+
+  /// The diagonals of U above the main one, once rows have been exchanged.
+  BOTRYS_INLINE constexpr int reach() const { return below + above; }
+  /// The rows that LAPACK stores the factors in.
+  BOTRYS_INLINE constexpr int rows() const { return reach() + 1 + below; }
+
+  BOTRYS_INLINE int position(int unknown) const {
+    return !folded ? unknown : unknown < n - unknown ? 2 * unknown : 2 * (n - 1 - unknown) + 1;
+  }
+  BOTRYS_INLINE int unknown(int position) const {
+    return !folded ? position : position % 2 == 0 ? position / 2 : n - 1 - position / 2;
+  }
+
+  /// That storage as a square matrix, of which only the band may be touched.
+  template <class T>
+  BOTRYS_INLINE Matrix<T> square(Matrix<T> storage) const {
+    return {storage.data + reach() * storage.row_stride, storage.row_stride,
+            storage.column_stride - storage.row_stride};
+  }
+};
+
+/// A band as the caller holds it: a row for each diagonal, from the highest down.
+template <class T>
+struct Band {
+  Matrices<const T> upper, diagonal, lower;
+  int n = 0, below = 0, above = 0;
+  bool by_rows = false;  ///< Entry (i, j) is in place i of its diagonal, and not in place j.
+  bool periodic = false, transposed = false, conjugated = false;
+
+  BandShape shape() const {
+    return BandShape::of(n, transposed ? above : below, transposed ? below : above, periodic);
+  }
+  bool is_tridiagonal() const { return below == 1 && above == 1; }
+
+  /// Entry (i, i + d) of the stored matrix, where j is i + d brought into range.
+  BOTRYS_INLINE T stored(Member member, int i, int d, int j) const {
+    const int place = by_rows ? i : j;
+    return d > 0   ? upper[member](above - d, place)
+           : d < 0 ? lower[member](-d - 1, place)
+                   : diagonal[member](0, place);
+  }
+};
+
+/// LU = the factors of a band, as LAPACK's gbtrf leaves them. They may be where the band is.
+template <class T>
+struct BandLuProblem {
+  Batch batch;
+  Band<T> a;
+  BandShape shape;
+  Matrices<T> lu;
+  Matrices<int> pivots;
+  Statuses info;
+  bool pivoting, in_place;
+
+  static constexpr bool cost_varies = false, lacks_vendor = true, takes_gpu_workspace = true;
+
+  double multiplications() const {
+    return static_cast<double>(batch.size()) * shape.n * (shape.below + 2) * (shape.reach() + 2);
+  }
+};
+
+/// op(A) X = B, by a band or by its given factors.
+template <class T>
+struct BandSolveProblem {
+  Batch batch;
+  Band<T> a;  ///< With given factors, only `transposed` and `conjugated` count.
+  BandShape shape;
+  Matrices<const T> lu;
+  Matrices<const int> pivots;
+  Matrices<const T> b;
+  Matrices<T> x;
+  Statuses info;
+  Index columns;
+  bool pivoting;
+
+  static constexpr bool cost_varies = false, lacks_vendor = true, takes_gpu_workspace = true;
+
+  BOTRYS_INLINE bool given() const { return lu.data != nullptr; }
+  /// Whether the factors are those of the transpose of the matrix that is solved with.
+  BOTRYS_INLINE bool turned() const { return given() && a.transposed; }
+
+  double multiplications() const {
+    return static_cast<double>(batch.size()) * shape.n * (shape.rows() + 2) *
+           (shape.below + static_cast<double>(columns));
+  }
+};
+
+}  // namespace botrys::detail

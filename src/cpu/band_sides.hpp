@@ -1,0 +1,119 @@
+// Right-hand sides of banded solves in SIMD lanes: C groups side by side, in the order of
+// positions.
+#pragma once
+
+#include <botrys/algorithms/narrow_band.hpp>
+
+#include "cpu/lanes_band.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T, int C>
+class BandSides {
+  using W = Wide<T>;
+
+ public:
+  BandSides(Arena& arena, const BandSolveProblem<T>& problem, const Matrices<const T>& b,
+            const Matrices<T>& x)
+      : shape_(problem.shape),
+        turned_(problem.turned()),
+        conjugated_(turned_ && problem.a.conjugated),
+        front_(shape_.folded ? ceil_div(shape_.n, 2) : shape_.n),
+        y_(arena.take<W>(Index{shape_.n} * C)),
+        b_(halves(arena, b)),
+        x_(halves(arena, x)) {}
+
+  void prefetch(Prefetcher& prefetcher, const T* b, const T* x) const {
+    b_.whole.prefetch(prefetcher, b, C * width<T>);
+    x_.whole.prefetch(prefetcher, x, C * width<T>);
+  }
+
+  /// Solves the first column of each slot, and returns the slots in which that cannot be trusted.
+  template <class F, class Int>
+  Slots solve(Matrices<const T> b, const Pack& pack, Matrix<F> storage, Matrix<Int> pivots,
+              Prefetcher& prefetcher) const {
+    b_.front.load(b, pack, y_);
+    b.data += front_ * b.row_stride;
+    if (front_ < shape_.n) b_.back.load(b, pack, back_start());
+    conjugate_all();
+    const unsigned odd = sweep(storage, pivots, prefetcher);
+    conjugate_all();
+    Slots failed = 0;
+    for (int c = 0; c < pack.groups<T>(); ++c) {
+      // Through zeros too, a band passes what is not finite on to the unknown that is found last.
+      Vector<T> largest = largest_part(y_[c]);
+      for (int j = 1; (turned_ || shape_.reach() == 0) && j < shape_.n; ++j)
+        largest = larger_size(largest, largest_part(y_[j * C + c]));
+      failed |= Slots{odd | lane_bits(!is_finite(largest))} << (c * width<T>);
+    }
+    return failed & pack.live();
+  }
+
+  void store(const Pack& pack, Matrices<T> x) const {
+    x_.front.store(y_, pack, x);
+    x.data += front_ * x.row_stride;
+    if (front_ < shape_.n) x_.back.store(back_start(), pack, x);
+  }
+
+ private:
+  /// Folding takes the back half of the unknowns in reverse, between those of the front half.
+  struct Halves {
+    LanesLoader<T> front, back, whole;
+  };
+
+  template <class U>
+  Halves halves(Arena& arena, const Matrices<U>& operand) const {
+    return {{arena, operand, front_, 1, {shape_.folded ? 2 * C : C, 0, 1}},
+            {arena, operand, shape_.n - front_, 1, {-2 * C, 0, 1}},
+            {arena, operand, shape_.n, 1, {C, 0, 1}}};
+  }
+
+  W* back_start() const { return y_ + shape_.position(front_) * C; }
+
+  /// A^H x = b is A^T conj(x) = conj(b).
+  void conjugate_all() const {
+    for (int e = 0; is_complex<T> && conjugated_ && e < shape_.n * C; ++e) y_[e] = conjugate(y_[e]);
+  }
+
+  template <class F, class Int>
+  [[gnu::flatten]] unsigned sweep(Matrix<F> storage, Matrix<Int> pivots,
+                                  Prefetcher& prefetcher) const {
+    ByReciprocal<T> by;
+    const auto progress = [&]() BOTRYS_LAMBDA { prefetcher.step(lines_for<T>(C)); };
+    const auto y = [lanes = y_](int position, int c)
+                       BOTRYS_LAMBDA -> W& { return lanes[position * C + c]; };
+    if (turned_) {
+      sweep_band_transposed<C>(shape_, storage, pivots, y, by);
+    } else if (C == 1 && shape_.below == 1 && shape_.above == 1) {
+      sweep_narrow<1>(storage, pivots, by, progress);
+    } else {
+      sweep_band<C>(shape_, storage, pivots, y, by, progress);
+    }
+    return by.range.odd_lanes();
+  }
+
+  /// With one group, each step waits for the one before, so what it needs stays in registers.
+  template <int K, class F, class Int, class Progress>
+  BOTRYS_INLINE void sweep_narrow(Matrix<F> storage, Matrix<Int> pivots, ByReciprocal<T>& by,
+                                  Progress progress) const {
+    const int n = shape_.n;
+    W* y = y_;
+    NarrowSweeps<K, W, F, Int> sweeps{shape_, shape_.square(storage), pivots};
+    for (int j = -K; j < n; ++j) {
+      const W finished = sweeps.forward(j, j + K < n ? y[j + K] : W{});
+      if (j >= 0) y[j] = finished;
+    }
+    for (int j = n - 1; j >= 0; --j) {
+      progress();
+      y[j] = sweeps.backward(j, y[j], by);
+    }
+  }
+
+  BandShape shape_;
+  bool turned_, conjugated_;
+  int front_;
+  W* y_;
+  Halves b_, x_;
+};
+
+}  // namespace botrys::detail::cpu

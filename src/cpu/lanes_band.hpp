@@ -1,0 +1,145 @@
+// The factors of a group of bands, with one in each SIMD lane, computed there or given.
+#pragma once
+
+#include <botrys/algorithms/band.hpp>
+
+#include "cpu/lanes_loader.hpp"
+#include "cpu/lanes_lu.hpp"
+
+namespace botrys::detail::cpu {
+
+/// Divides by multiplying with a reciprocal, and notes the lanes in which that is not safe.
+template <class T>
+struct ByReciprocal {
+  PivotRange<T> range;
+
+  BOTRYS_INLINE Wide<T> inverse(Wide<T> pivot) { return invert_diagonal<T>(pivot, false, range); }
+
+  BOTRYS_INLINE auto operator()(Wide<T> pivot) {
+    return [factor = inverse(pivot)](Wide<T> x) BOTRYS_LAMBDA { return x * factor; };
+  }
+};
+
+/// Some diagonals of the caller's bands, in lanes.
+template <class T>
+class LanesDiagonals {
+ public:
+  /// The first or the last place of each may be one that must not be read.
+  LanesDiagonals(Arena& arena, Matrices<const T> source, int rows, int n, bool skips_first,
+                 bool skips_last)
+      : source_(source.from_column(skips_first ? 1 : 0)),
+        first_(skips_first ? rows : 0),
+        rows_(rows),
+        lanes_(arena.take<Wide<T>>(Index{rows} * n)),
+        empty_(rows == 0 || n - int{skips_first} - int{skips_last} <= 0),
+        loader_(arena, source, empty_ ? 0 : rows,
+                empty_ ? 0 : n - int{skips_first} - int{skips_last}, {1, rows, 0}) {}
+
+  Matrices<const Wide<T>> load(const Pack& pack) const {
+    if (!empty_) loader_.load(source_, pack, lanes_ + first_);
+    return {lanes_, 0, 0, 1, rows_};
+  }
+
+  void prefetch(Prefetcher& prefetcher, Member next) const {
+    if (!empty_) loader_.prefetch(prefetcher, source_[next].data, width<T>);
+  }
+
+ private:
+  Matrices<const T> source_;
+  int first_, rows_;
+  Wide<T>* lanes_;
+  bool empty_;
+  LanesLoader<T> loader_;
+};
+
+template <class T>
+class LanesBand {
+  using W = Wide<T>;
+  using Rows = IntOf<Vector<T>>;
+
+ public:
+  LanesBand(Arena& arena, const Band<T>& band, BandShape shape)
+      : band_(band),
+        shape_(shape),
+        upper_(arena, band.upper, band.above, goes_straight(band) ? 0 : band.n,
+               !band.periodic && !band.by_rows, !band.periodic && band.by_rows),
+        diagonal_(arena, band.diagonal, 1, goes_straight(band) ? 0 : band.n, false, false),
+        lower_(arena, band.lower, band.below, goes_straight(band) ? 0 : band.n,
+               !band.periodic && band.by_rows, !band.periodic && !band.by_rows),
+        straight_(arena, band.upper, band.by_rows ? 0 : band.below + band.above + 1, band.n,
+                  layout()),
+        storage_{arena.take<W>(Index{shape.rows()} * shape.n), 1, shape.rows()},
+        pivots_{arena.take<Rows>(shape.n), 1, 0} {}
+
+  Matrix<W> storage() const { return storage_; }
+  Matrix<Rows> pivots() const { return pivots_; }
+  LanesLayout layout() const { return {1, shape_.rows(), 0}; }
+
+  void prefetch(Prefetcher& prefetcher, Member next) const {
+    if (band_.by_rows) {
+      for (const auto* diagonals : {&upper_, &diagonal_, &lower_})
+        diagonals->prefetch(prefetcher, next);
+    } else {
+      straight_.prefetch(prefetcher, band_.upper[next].data, width<T>);
+    }
+  }
+
+  /// Returns the lanes that met a pivot out of the ordinary.
+  [[gnu::flatten]] unsigned factor(const Pack& pack, bool pivoting, Prefetcher& prefetcher) const {
+    if (goes_straight(band_)) {
+      load_straight(pack);
+    } else {
+      const Band<W> band{upper_.load(pack), diagonal_.load(pack), lower_.load(pack), band_.n,
+                         band_.below,       band_.above,          band_.by_rows,     band_.periodic,
+                         band_.transposed,  band_.conjugated};
+      spread_band(Solo{}, band, {0, 0}, shape_, storage_);
+    }
+    ByReciprocal<T> by;
+    factor_band(PrefetchingSolo{{}, prefetcher, lines_for<T>(shape_.reach() / 3 + 1)}, shape_,
+                storage_, pivots_, pivoting, by);
+    return by.range.odd_lanes();
+  }
+
+  /// Takes the caller's pivots, and returns the lanes with one out of range.
+  unsigned take_pivots(const Matrices<const int>& given, const Pack& pack) const {
+    const int n = shape_.n;
+    for (int l = 0; l < width<T>; ++l) {
+      const Matrix<const int> own = given[pack[l]];
+      for (int j = 0; j < n; ++j) pivots_.data[j][l] = own(j, 0);
+    }
+    MaskOf<Vector<T>> bad{};
+    for (int j = 0; j < n; ++j) {
+      const auto valid =
+          (pivots_.data[j] > j) & (pivots_.data[j] <= smaller(n, j + 1 + shape_.below));
+      pivots_.data[j] = select(valid, pivots_.data[j], Rows{} + (j + 1));
+      bad |= !valid;
+    }
+    return lane_bits(bad);
+  }
+
+ private:
+  /// A band that needs no rearranging goes straight into the storage of its factors.
+  static bool goes_straight(const Band<T>& band) {
+    return !band.by_rows && !band.periodic && !band.transposed;
+  }
+
+  BOTRYS_INLINE void load_straight(const Pack& pack) const {
+    const int n = shape_.n, main = shape_.reach();
+    straight_.load(band_.upper, pack, storage_.data + shape_.below);
+    for (int j = 0; j < n; ++j) {
+      BOTRYS_ROLLED for (int row = 0; row < larger(shape_.below, main - j); ++row) {
+        storage_(row, j) = W{};
+      }
+      BOTRYS_ROLLED for (int row = main + n - j; row < shape_.rows(); ++row) storage_(row, j) = W{};
+    }
+  }
+
+  const Band<T>& band_;
+  BandShape shape_;
+  LanesDiagonals<T> upper_, diagonal_, lower_;
+  LanesLoader<T> straight_;
+  Matrix<W> storage_;
+  Matrix<Rows> pivots_;
+};
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,138 @@
+// tridiagonal_solve with one right-hand side on the CPU, with one system in each SIMD lane. The
+// side rides along with the elimination, so no multiplier is kept. Each row waits for the division
+// of the one before, so two groups take their steps in turn. It rounds as algorithms/band.hpp does.
+#pragma once
+
+#include <botrys/algorithms/team_band.hpp>
+
+#include "cpu/lanes_band.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class LanesTridiagonal {
+  using W = Wide<T>;
+  static constexpr int w = width<T>, together = is_complex<T> ? 1 : 2;
+
+  /// A row of the system. It gives way to that of U: the reciprocal of its pivot, and what follows.
+  struct Row {
+    W below, diagonal, above, side;
+  };
+
+ public:
+  static bool suits(const BandSolveProblem<T>& problem) {
+    return !problem.given() && problem.a.is_tridiagonal() && !problem.a.periodic &&
+           problem.pivoting && problem.columns == 1 && problem.batch.span == 1 &&
+           problem.shape.n > 1;
+  }
+
+  LanesTridiagonal(const BandSolveProblem<T>& problem, Arena& arena)
+      : problem_(problem),
+        n_(problem.shape.n),
+        // Entry (j + 1, j) is the j-th of `below_`, and (j, j + 1) of `above_`.
+        below_(off_diagonal(problem.a, !problem.a.transposed)),
+        above_(off_diagonal(problem.a, problem.a.transposed)),
+        size_(larger(together * w, pack_size<T>(sizeof(T) * 4 * n_, problem.b.interleaved()) /
+                                       (together * w) * together * w)),
+        layout_{4, 0, 4 * (n_ | 1)},
+        rows_(arena.take<Row>(size_ / w * (n_ | 1))),
+        loaders_{{arena, below_, n_ - 1, 1, layout_},
+                 {arena, problem.a.diagonal.transposed(), n_, 1, layout_},
+                 {arena, above_, n_ - 1, 1, layout_},
+                 {arena, problem.b, n_, 1, layout_},
+                 {arena, problem.x, n_, 1, layout_}},
+        careful_(problem, arena) {}
+
+  int jobs_in_step() const { return size_; }
+
+  void run(JobRange jobs) {
+    const Matrices<const T> operands[] = {below_, problem_.a.diagonal.transposed(), above_,
+                                          problem_.b, problem_.x.read_only()};
+    const auto queue = [&](Member next) {
+      for (int i = 0; i < 5; ++i) loaders_[i].prefetch(prefetcher_, operands[i][next].data, size_);
+    };
+    for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
+      Pack pack(problem_.batch, first, count, 0);
+      W* const starts[] = {&rows_[1].below, &rows_->diagonal, &rows_->above, &rows_->side};
+      for (int i = 0; i < 4; ++i) loaders_[i].load(operands[i], pack, starts[i]);
+      Slots failed = 0;
+      for (int g = 0; g < pack.groups<T>(); g += together)
+        failed |= solve(rows_ + g * (n_ | 1)) << (g * w);
+      pack.report_success(problem_.info);
+      for_each_slot(failed & pack.live(), [&](int slot) { careful_.redo(Solo{}, pack[slot], 0); });
+      pack.drop(failed);
+      loaders_[4].store(&rows_->side, pack, problem_.x);
+    });
+  }
+
+ private:
+  static Matrices<const T> off_diagonal(const Band<T>& a, bool lower) {
+    return (lower ? a.lower : a.upper).from_column(lower == a.by_rows ? 1 : 0).transposed();
+  }
+
+  /// Returns the slots that cannot be trusted.
+  Slots solve(Row* first) {
+    const int n = n_;
+    const bool conjugated = problem_.a.conjugated;
+    Row* rows[together];
+    W own[together], right[together], side[together];
+    ByReciprocal<T> by[together];
+    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
+      rows[g] = first + g * (n | 1);
+      rows[g][n - 1].above = W{};
+      own[g] = conjugate_if(conjugated, rows[g]->diagonal);
+      right[g] = conjugate_if(conjugated, rows[g]->above);
+      side[g] = rows[g]->side;
+    }
+    BOTRYS_ROLLED for (int j = 1; j < n; ++j) {
+      prefetcher_.step(lines_for<T>(4 * together));
+      BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
+        const Row& stored = rows[g][j];
+        const Row next{conjugate_if(conjugated, stored.below),
+                       conjugate_if(conjugated, stored.diagonal),
+                       conjugate_if(conjugated, stored.above), stored.side};
+        const auto exchanges = size(next.below) > size(own[g]);
+        const Row u{by[g].inverse(select(exchanges, next.below, own[g])),
+                    select(exchanges, next.diagonal, right[g]), select(exchanges, next.above, W{}),
+                    select(exchanges, next.side, side[g])};
+        const W multiplier = select(exchanges, own[g], next.below) * u.below;
+        own[g] =
+            subtract_product(select(exchanges, right[g], next.diagonal), multiplier, u.diagonal);
+        right[g] = subtract_product(select(exchanges, W{}, next.above), multiplier, u.above);
+        side[g] = subtract_product(select(exchanges, side[g], next.side), multiplier, u.side);
+        rows[g][j - 1] = u;
+      }
+    }
+    W nearest[together], second[together] = {};
+    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
+      rows[g][n - 1].side = nearest[g] = side[g] * by[g].inverse(own[g]);
+    }
+    BOTRYS_ROLLED for (int j = n - 2; j >= 0; --j) {
+      prefetcher_.step(lines_for<T>(together + 1));
+      BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
+        Row& u = rows[g][j];
+        u.side =
+            subtract_product(subtract_product(u.side, u.above, second[g]), u.diagonal, nearest[g]) *
+            u.below;
+        second[g] = std::exchange(nearest[g], u.side);
+      }
+    }
+    Slots failed = 0;
+    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
+      failed |= Slots{by[g].range.odd_lanes() | lane_bits(!is_finite(nearest[g]))} << (g * w);
+    }
+    return failed;
+  }
+
+  const BandSolveProblem<T>& problem_;
+  int n_;
+  Matrices<const T> below_, above_;
+  int size_;
+  LanesLayout layout_;
+  Row* rows_;
+  LanesLoader<T> loaders_[5];
+  BandSolver<T> careful_;
+  Prefetcher prefetcher_;
+};
+
+}  // namespace botrys::detail::cpu

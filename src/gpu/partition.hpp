@@ -1,0 +1,189 @@
+// A tridiagonal system, cut into segments that are eliminated side by side.
+//
+// The rows [s, e) touch the unknowns s - 1 to e. No other row touches those strictly between s and
+// e - 1, so they can be eliminated with partial pivoting, which leaves two rows in the four at the
+// joints. Two such segments merge into one in the same way. All this is ordinary elimination with
+// the columns in another order, so unlike cyclic reduction it needs no dominant diagonal. The two
+// ends of a periodic system are simply the same joint.
+#pragma once
+
+#include <botrys/algorithms/pivots.hpp>
+
+#include "gpu/intrinsics.hpp"
+
+namespace botrys::detail::gpu {
+
+/// Unknowns s - 1 and s.
+template <class T>
+struct Joint {
+  T before, after;
+};
+
+/// Two rows, each with the coefficients of the left joint, of the right, and its right-hand side.
+/// Once merged into its left neighbour, it holds the 13 entries of the two pivot rows instead.
+template <class T>
+struct Segment {
+  T entries[13];
+};
+
+/// Moves the row with the largest entry in column K to place K, and eliminates below it. The pivot
+/// gives way to its reciprocal, or to NaN if it is not ordinary.
+template <int K, class T, int Rows, int Columns>
+BOTRYS_DEVICE void eliminate_column(T (&rows)[Rows][Columns]) {
+  BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
+    const bool better = size(rows[r][K]) > size(rows[K][K]);
+    BOTRYS_UNROLL for (int c = K; c < Columns; ++c) {
+      const T top = rows[K][c];
+      rows[K][c] = select(better, rows[r][c], top);
+      rows[r][c] = select(better, top, rows[r][c]);
+    }
+  }
+  const T inverse =
+      reciprocal(rows[K][K], [](RealOf<T> x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+  rows[K][K] = select(is_ordinary(size(rows[K][K])), inverse, not_a_number<T>());
+  BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
+    const T multiplier = rows[r][K] * rows[K][K];
+    BOTRYS_UNROLL for (int c = K + 1; c < Columns; ++c) {
+      rows[r][c] = subtract_product(rows[r][c], multiplier, rows[K][c]);
+    }
+  }
+}
+
+/// The unknown of a pivot row, from those that its other coefficients belong to.
+template <class T, class... Known>
+BOTRYS_DEVICE T solve_row(const T* row, Known... known) {
+  T sum = row[sizeof...(known) + 1];
+  int c = 0;
+  ((sum = subtract_product(sum, row[++c], known)), ...);
+  return sum * row[0];
+}
+
+/// From 2 to M rows in one thread's registers.
+template <class T, int M>
+class Leaf {
+ public:
+  /// rows[i] has the three diagonals and the right-hand side.
+  BOTRYS_DEVICE Segment<T> reduce(const T (&rows)[M][4], int count) {
+    // The columns: the unknown that is next to go and the two after it, the left joint, the side.
+    T window[3][6] = {{},
+                      {rows[0][2], T{}, T{}, rows[0][0], rows[0][1], rows[0][3]},
+                      {rows[1][1], rows[1][2], T{}, T{}, rows[1][0], rows[1][3]}};
+    BOTRYS_UNROLL for (int i = 2; i < M; ++i) {
+      if (i >= count) continue;
+      const T entering[] = {rows[i][0], rows[i][1], rows[i][2], T{}, T{}, rows[i][3]};
+      BOTRYS_UNROLL for (int c = 0; c < 6; ++c) window[0][c] = entering[c];
+      eliminate_column<0>(window);
+      BOTRYS_UNROLL for (int c = 0; c < 6; ++c) pivot_rows_[i - 2][c] = window[0][c];
+      BOTRYS_UNROLL for (int r = 1; r < 3; ++r) {
+        window[r][0] = window[r][1];
+        window[r][1] = window[r][2];
+        window[r][2] = T{};
+      }
+    }
+    const T *p = window[1], *q = window[2];
+    return {{p[3], p[4], p[0], p[1], p[5], q[3], q[4], q[0], q[1], q[5]}};
+  }
+
+  BOTRYS_DEVICE void expand(Joint<T> left, Joint<T> right, int count, T (&x)[M]) const {
+    T next = right.before, after_next = right.after;
+    x[0] = left.after;
+    BOTRYS_UNROLL for (int i = M - 1; i > 0; --i) {
+      if (i + 1 < count && i < M - 1) {
+        const T found = solve_row(pivot_rows_[i - 1], next, after_next, left.before, left.after);
+        after_next = next;
+        next = found;
+      }
+      x[i] = next;
+    }
+  }
+
+ private:
+  T pivot_rows_[M - 2][6];
+};
+
+/// The segments of some systems, `count` of each, and their count + 1 joints. All threads of a
+/// block call each function.
+template <class T>
+struct SegmentTree {
+  Segment<T>* segments;
+  Joint<T>* joints;
+  int systems, count;
+  int thread, threads;
+
+  /// Gaps spread over the banks the segments that one level of the tree takes.
+  static constexpr BOTRYS_FUNCTION Index spread(Index index) { return index + index / 16; }
+
+  BOTRYS_DEVICE Segment<T>& segment(int system, int index) const {
+    return segments[spread(system * count + index)];
+  }
+  BOTRYS_DEVICE Joint<T>& joint(int system, int index) const {
+    return joints[system * (count + 1) + index];
+  }
+
+  /// Merges each system into its first segment.
+  BOTRYS_DEVICE void reduce() const {
+    __syncthreads();
+    for (int step = 1; step < count; step *= 2) {
+      each_pair(step, [&](int system, int left) BOTRYS_LAMBDA {
+        merge(segment(system, left).entries, segment(system, left + step).entries);
+      });
+    }
+  }
+
+  /// Finds the end joints of whole systems.
+  BOTRYS_DEVICE void close() const {
+    for (int system = thread; system < systems; system += threads) {
+      const T* e = segment(system, 0).entries;
+      T rows[2][3] = {{e[0] + e[2], e[1] + e[3], e[4]}, {e[5] + e[7], e[6] + e[8], e[9]}};
+      eliminate_column<0>(rows);
+      eliminate_column<1>(rows);
+      const T first = solve_row(rows[1] + 1);
+      joint(system, 0) = joint(system, count) = {solve_row(rows[0], first), first};
+    }
+  }
+
+  /// Finds all joints from those at the ends.
+  BOTRYS_DEVICE void expand() const {
+    __syncthreads();
+    for (int step = count > 1 ? 1 << (31 - __clz(count - 1)) : 0; step > 0; step /= 2) {
+      each_pair(step, [&](int system, int left) BOTRYS_LAMBDA {
+        const T* rows = segment(system, left + step).entries;
+        const Joint<T> a = joint(system, left), b = joint(system, smaller(left + 2 * step, count));
+        const T after = solve_row(rows + 7, a.before, a.after, b.before, b.after);
+        joint(system, left + step) = {solve_row(rows, after, a.before, a.after, b.before, b.after),
+                                      after};
+      });
+    }
+  }
+
+ private:
+  template <class F>
+  BOTRYS_DEVICE void each_pair(int step, F f) const {
+    const unsigned pairs = (count + step - 1) / (2U * step);
+    BOTRYS_ROLLED for (unsigned pair = thread; pair < systems * pairs; pair += threads) {
+      f(pair / pairs, pair % pairs * 2 * step);
+    }
+    __syncthreads();
+  }
+
+  static BOTRYS_DEVICE void merge(T* left, T* right) {
+    // The columns: the joint between them, the left one, the right one, the side.
+    T rows[4][7];
+    BOTRYS_UNROLL for (int r = 0; r < 2; ++r) {
+      const T *a = left + 5 * r, *b = right + 5 * r;
+      const T own[2][7] = {{a[2], a[3], a[0], a[1], T{}, T{}, a[4]},
+                           {b[0], b[1], T{}, T{}, b[2], b[3], b[4]}};
+      BOTRYS_UNROLL for (int c = 0; c < 7; ++c) {
+        rows[r][c] = own[0][c];
+        rows[2 + r][c] = own[1][c];
+      }
+    }
+    eliminate_column<0>(rows);
+    eliminate_column<1>(rows);
+    BOTRYS_UNROLL for (int c = 0; c < 7; ++c) right[c] = rows[0][c];
+    BOTRYS_UNROLL for (int c = 1; c < 7; ++c) right[6 + c] = rows[1][c];
+    BOTRYS_UNROLL for (int c = 0; c < 10; ++c) left[c] = rows[2 + c / 5][2 + c % 5];
+  }
+};
+
+}  // namespace botrys::detail::gpu

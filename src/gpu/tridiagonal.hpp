@@ -1,0 +1,256 @@
+// tridiagonal_solve on a GPU, by the segments of partition.hpp. Each thread has one leaf in its
+// registers, so no factor is ever written to memory. Every column of every member is a system.
+//
+// A block takes several short systems whole. A long one takes three kernels: each block reduces a
+// stretch to one segment, one block finds the joints between stretches, and each block then does
+// its stretch again, from those joints.
+#pragma once
+
+#include <botrys/algorithms/team_band.hpp>
+
+#include "gpu/launch.hpp"
+#include "gpu/partition.hpp"
+#include "team/kernels.hpp"
+
+namespace botrys::detail::gpu {
+
+/// What a system's flag says. A member has a flag too, which is set if any of its systems' is.
+enum Flag : int { solved, to_be_redone, overflowed };
+
+/// The systems of the members at some positions of the batch.
+template <class T>
+struct Systems {
+  static constexpr int rows_per_leaf = tuning::gpu_tridiagonal_rows,
+                       threads = tuning::gpu_tridiagonal_threads(sizeof(T));
+
+  BandSolveProblem<T> problem;
+  Index first, members;
+  int leaves, stretches;  ///< Of each system.
+  int* member_flags;
+  int* flags;
+  Segment<T>* segments;  ///< Of the stretches.
+  Joint<T>* joints;
+
+  BOTRYS_FUNCTION Index count() const { return members * problem.columns; }
+  BOTRYS_FUNCTION Index segments_apart() const { return SegmentTree<T>::spread(stretches); }
+  BOTRYS_FUNCTION int per_block() const { return stretches > 1 ? 1 : threads / leaves; }
+
+  BOTRYS_DEVICE void flag(Index system, Flag value) const {
+    flags[system] = value;
+    member_flags[system / problem.columns] = to_be_redone;
+  }
+};
+
+enum class Phase { whole, reduce, expand };
+
+template <class T, Phase phase>
+struct LeafKernel {
+  static constexpr int M = Systems<T>::rows_per_leaf, threads = Systems<T>::threads,
+                       blocks = tuning::gpu_tridiagonal_blocks(sizeof(T));
+  using Real = RealOf<T>;
+
+  static BOTRYS_DEVICE void run(const Systems<T>& all, Index block, int thread) {
+    __shared__ Segment<T> segments[SegmentTree<T>::spread(threads)];
+    __shared__ Joint<T> joints[2 * threads];
+    __shared__ unsigned largest[threads][2];
+    const BandSolveProblem<T>& problem = all.problem;
+    const int n = problem.shape.n, per_block = all.per_block();
+    const int stretch = phase == Phase::whole ? 0 : static_cast<int>(block % all.stretches);
+    const Index first_system = phase == Phase::whole ? block * per_block : block / all.stretches;
+    const SegmentTree<T> tree{
+        segments,
+        joints,
+        static_cast<int>(smaller<Index>(per_block, all.count() - first_system)),
+        smaller(threads, all.leaves - stretch * threads),
+        thread,
+        threads};
+
+    // Neighbouring threads take what is nearest in memory: rows, or else systems.
+    const bool across = problem.b.row_stride != 1;
+    const unsigned t = thread;
+    const int own = across ? t % per_block : t / tree.count,
+              index = across ? t / per_block : t % tree.count;
+    const Index system = first_system + own,
+                position = problem.columns == 1 ? system : system / problem.columns;
+    const bool in_tree = own < tree.systems && index < tree.count;
+    const Member member = in_tree ? problem.batch.at(all.first + position) : Member{};
+    const Index column = system - position * problem.columns;
+    const unsigned leaf = stretch * threads + index, share = n / all.leaves,
+                   longer = n % all.leaves;
+    const int first_row = leaf * share + smaller(leaf, longer),
+              count = member ? share + (leaf < longer ? 1 : 0) : 0;
+
+    T rows[M][4] = {};
+    load(problem, member, column, first_row, count, rows);
+    Real in_b = 0, on_diagonal[M];
+    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+      in_b = larger(in_b, largest_part(rows[i][3]));
+      on_diagonal[i] = largest_part(rows[i][1]);
+    }
+    Leaf<T, M> own_leaf;
+    const Segment<T> segment = own_leaf.reduce(rows, count);
+    BOTRYS_UNROLL for (int e = 0; in_tree && e < 10; ++e) {
+      tree.segment(own, index).entries[e] = segment.entries[e];
+    }
+    largest[thread][0] = largest[thread][1] = 0;
+    tree.reduce();
+
+    if constexpr (phase == Phase::reduce) {
+      if (thread == 0)
+        all.segments[first_system * all.segments_apart() + SegmentTree<T>::spread(stretch)] =
+            segments[0];
+      return;
+    } else if constexpr (phase == Phase::expand) {
+      if (all.flags[first_system] == to_be_redone) return;
+      if (thread < 2)
+        tree.joint(0, thread * tree.count) =
+            all.joints[first_system * (all.stretches + 1) + stretch + thread];
+    } else {
+      tree.close();
+    }
+    tree.expand();
+
+    T x[M] = {};
+    if (member) own_leaf.expand(tree.joint(own, index), tree.joint(own, index + 1), count, x);
+    Real in_terms = 0;
+    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+      if (i < count) in_terms = larger_size(in_terms, on_diagonal[i] * largest_part(x[i]));
+    }
+    if constexpr (phase == Phase::whole) {
+      if (member) {
+        atomicMax(&largest[own][0], leading_bits(in_b));
+        atomicMax(&largest[own][1], leading_bits(in_terms) & INT_MAX);
+      }
+      __syncthreads();
+      if (member && is_suspect(largest[own][0], largest[own][1]))
+        return all.flag(system, to_be_redone);
+    } else {  // other stretches may have overwritten B by now
+      BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+        if (i < count && !is_finite(x[i])) all.flag(system, overflowed);
+      }
+    }
+    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+      if (i < count) problem.x[member](first_row + i, column) = x[i];
+    }
+  }
+
+  static BOTRYS_DEVICE void load(const BandSolveProblem<T>& problem, Member member, Index column,
+                                 int first_row, int count, T (&rows)[M][4]) {
+    const Band<T>& a = problem.a;
+    BOTRYS_UNROLL for (int d = -1; d <= 1; ++d) {
+      // In the transpose, a diagonal is the opposite one, and its places shift by one.
+      const int stored = a.transposed ? -d : d, shift = a.transposed == a.by_rows ? d : 0;
+      const Matrix<const T> diagonal = (stored == 0  ? a.diagonal
+                                        : stored < 0 ? a.lower
+                                                     : a.upper)[member];
+      BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+        const int row = first_row + i;
+        const bool corner = (d < 0 && i == 0 && row == 0) || (d > 0 && row == a.n - 1);
+        const int place = corner && shift != 0 ? a.n - 1 - row : row + shift;
+        if (i < count && (!corner || a.periodic))
+          rows[i][d + 1] = conjugate_if(a.conjugated, diagonal(0, place));
+      }
+    }
+    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+      if (i < count) rows[i][3] = problem.b[member](first_row + i, column);
+    }
+  }
+
+  /// From the leading bits of the largest entry of b, and of the largest diagonal term of A x. If
+  /// the terms cancel to nearly all digits, the plain order of elimination may meet an exact zero.
+  static BOTRYS_DEVICE bool is_suspect(unsigned in_b, unsigned in_terms) {
+    const unsigned digits = leading_bits(power_of_two<Real>(Format<Real>::mantissa_bits * 7 / 8)) -
+                            leading_bits(Real(1));
+    return in_terms > in_b + digits || in_terms >= leading_bits(Format<Real>::largest);
+  }
+};
+
+/// Finds the joints between the stretches of one long system.
+template <class T>
+struct JointKernel {
+  static constexpr int threads = 256, blocks = 1;
+
+  static BOTRYS_DEVICE void run(const Systems<T>& all, Index system, int thread) {
+    const SegmentTree<T> tree{all.segments + system * all.segments_apart(),
+                              all.joints + system * (all.stretches + 1),
+                              1,
+                              all.stretches,
+                              thread,
+                              threads};
+    tree.reduce();
+    tree.close();
+    tree.expand();
+    for (int j = thread; j < all.stretches; j += threads) {
+      if (!is_finite(tree.joint(0, j).before) || !is_finite(tree.joint(0, j).after))
+        all.flag(system, to_be_redone);
+    }
+  }
+};
+
+/// Reports a run of members, and solves again those with a flag.
+template <class T>
+struct ConcludeSystems {
+  static constexpr Index members = 256;
+
+  Systems<T> all;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
+    const BandSolveProblem<T>& problem = all.problem;
+    const Index first = job * members, count = smaller(members, all.members - first);
+    const bool any_flag = team.max(count, [&](Index m) {
+      if (const Member member = problem.batch.at(all.first + first + m))
+        report(problem.info, member, status::success);
+      return all.member_flags[first + m];
+    }) != solved;
+    for (Index m = first; any_flag && m < first + count; ++m) {
+      const Member member = problem.batch.at(all.first + m);
+      if (all.member_flags[m] == solved || !member) continue;
+      Arena arena(memory);
+      BandSolver<T> solver(problem, arena);
+      solver.prepare(team, member);
+      solver.solve(team, member, [&](Index column) {
+        return all.flags[m * problem.columns + column] == to_be_redone;
+      });
+    }
+  }
+};
+
+/// Without workspace it only says how much it needs.
+template <class T>
+std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
+                              const BandSolveProblem<T>& problem, std::byte* workspace) {
+  Systems<T> all{problem};
+  all.leaves = ceil_div(problem.shape.n, Systems<T>::rows_per_leaf);
+  all.stretches = ceil_div(all.leaves, Systems<T>::threads);
+  const Index stretches = all.stretches > 1 ? all.segments_apart() + 1 : 0;
+  const std::size_t system_bytes =
+      2 * sizeof(int) + stretches * (sizeof(Segment<T>) + sizeof(Joint<T>));
+  const Index chunk = team::chunk_size(problem.batch.size(), system_bytes * problem.columns,
+                                       tuning::workspace_budget / 4);
+  Arena arena(workspace);
+  all.member_flags = arena.take<int>(chunk * (1 + problem.columns));
+  all.segments = arena.take<Segment<T>>(chunk * problem.columns * stretches);
+  all.joints = arena.take<Joint<T>>(chunk * problem.columns * stretches);
+  const auto league = [&](Index members) {
+    return team::League(exec, ceil_div(members, ConcludeSystems<T>::members), 0,
+                        BandSolver<T>::bytes(problem));
+  };
+  for (all.first = 0; !arena.measuring() && all.first < problem.batch.size(); all.first += chunk) {
+    all.members = smaller(chunk, problem.batch.size() - all.first);
+    all.flags = all.member_flags + all.members;
+    team::Kernels<GpuSpace>{exec, label, 0, 0}.clear(all.member_flags, all.members + all.count());
+    if (all.stretches == 1) {
+      launch_blocks<LeafKernel<T, Phase::whole>>(exec, label, all,
+                                                 ceil_div<Index>(all.count(), all.per_block()));
+    } else {
+      launch_blocks<LeafKernel<T, Phase::reduce>>(exec, label, all, all.count() * all.stretches);
+      launch_blocks<JointKernel<T>>(exec, label, all, all.count());
+      launch_blocks<LeafKernel<T, Phase::expand>>(exec, label, all, all.count() * all.stretches);
+    }
+    league(all.members).run(label, workspace + arena.used(), ConcludeSystems<T>{all});
+  }
+  return arena.used() + league(chunk).workspace_bytes();
+}
+
+}  // namespace botrys::detail::gpu
