@@ -27,6 +27,7 @@ struct LuArguments {
   Scalar scalar;
   Operand a, lu{}, pivots{}, info{}, determinant{}, log_abs{};
   const Gamma* gamma = nullptr;
+  const PatternInfo* pattern = nullptr;  ///< If there is one, `a` holds its values.
 };
 
 template <class Exec>
@@ -36,6 +37,19 @@ template <class A, class Pivots>
 constexpr void check_pivots() {
   static_assert(holds<Pivots, int>, "botrys: pivots must hold int.");
   static_assert(rank_of<Pivots> == rank_of<A> - 1, "botrys: pivots must be (batch, row).");
+}
+
+template <class Exec, class A, class LU, class Pivots, class Info>
+LuArguments factor_arguments(const char* a_name, const A& a, const LU& lu, const Pivots& pivots,
+                             const Info& info, const LuFactorOptions& options) {
+  constexpr int axes = batch_axes<LU>();
+  check_pivots<LU, Pivots>();
+  return {.scalar = common_scalar<A, LU>(),
+          .a = input<Exec, axes>(a_name, a),
+          .lu = output<Exec, axes>("LU", lu),
+          .pivots = output<Exec, axes>("pivots", pivots),
+          .info = statuses<Exec, axes>(info),
+          .gamma = &options.gamma};
 }
 
 }  // namespace detail
@@ -48,17 +62,8 @@ template <class Exec, detail::AnyView A, detail::MatrixView LU, detail::IntView 
           detail::InfoArgument Info>
 void lu_factor(const Exec& exec, const A& a, const LU& lu, const Pivots& pivots, const Info& info,
                const LuFactorOptions& options = {}) {
-  using namespace detail;
-  constexpr int axes = batch_axes<A, LU>();
-  check_pivots<A, Pivots>();
-  run(exec,
-      LuArguments{.scalar = common_scalar<A, LU>(),
-                  .a = input<Exec, axes>("A", a),
-                  .lu = output<Exec, axes>("LU", lu),
-                  .pivots = output<Exec, axes>("pivots", pivots),
-                  .info = statuses<Exec, axes>(info),
-                  .gamma = &options.gamma},
-      options);
+  detail::batch_axes<A, LU>();
+  detail::run(exec, detail::factor_arguments<Exec>("A", a, lu, pivots, info, options), options);
 }
 
 template <class Exec, detail::AnyView A, detail::MatrixView LU, detail::IntView Pivots>

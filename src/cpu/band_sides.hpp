@@ -85,7 +85,7 @@ class BandSides {
     if (turned_) {
       sweep_band_transposed<C>(shape_, storage, pivots, y, by);
     } else if (C == 1 && shape_.below == 1 && shape_.above == 1) {
-      sweep_narrow<1>(storage, pivots, by, progress);
+      if constexpr (C == 1) sweep_narrow<1>(storage, pivots, by, progress);
     } else {
       sweep_band<C>(shape_, storage, pivots, y, by, progress);
     }
@@ -98,14 +98,16 @@ class BandSides {
                                   Progress progress) const {
     const int n = shape_.n;
     W* y = y_;
-    NarrowSweeps<K, W, F, Int> sweeps{shape_, shape_.square(storage), pivots};
+    const Matrix<F> a = shape_.square(storage);
+    NarrowSweeps<K, W, Int> sweeps;
     for (int j = -K; j < n; ++j) {
-      const W finished = sweeps.forward(j, j + K < n ? y[j + K] : W{});
+      const W finished =
+          sweeps.forward(sweeps.down(shape_, a, pivots, j), j + K < n ? y[j + K] : W{});
       if (j >= 0) y[j] = finished;
     }
     for (int j = n - 1; j >= 0; --j) {
       progress();
-      y[j] = sweeps.backward(j, y[j], by);
+      y[j] = sweeps.backward(sweeps.up(shape_, a, j), y[j], by(a(j, j)));
     }
   }
 

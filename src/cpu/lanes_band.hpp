@@ -95,8 +95,9 @@ class LanesBand {
       spread_band(Solo{}, band, {0, 0}, shape_, storage_);
     }
     ByReciprocal<T> by;
+    BandSteps all{0, shape_.n};
     factor_band(PrefetchingSolo{{}, prefetcher, lines_for<T>(shape_.reach() / 3 + 1)}, shape_,
-                storage_, pivots_, pivoting, by);
+                storage_, pivots_, pivoting, by, all);
     return by.range.odd_lanes();
   }
 
@@ -127,10 +128,10 @@ class LanesBand {
     const int n = shape_.n, main = shape_.reach();
     straight_.load(band_.upper, pack, storage_.data + shape_.below);
     for (int j = 0; j < n; ++j) {
-      BOTRYS_ROLLED for (int row = 0; row < larger(shape_.below, main - j); ++row) {
-        storage_(row, j) = W{};
-      }
-      BOTRYS_ROLLED for (int row = main + n - j; row < shape_.rows(); ++row) storage_(row, j) = W{};
+      const int first = larger(shape_.below, main - j), end = smaller(main + n - j, shape_.rows());
+      const auto clear = [&](Index row) BOTRYS_LAMBDA { storage_(row, j) = W{}; };
+      Solo{}.each(first, clear);
+      Solo{}.each(shape_.rows() - end, [&](Index row) BOTRYS_LAMBDA { clear(end + row); });
     }
   }
 

@@ -36,6 +36,17 @@ LanesLoader<T>::LanesLoader(Arena& arena, Index row_stride, Index column_stride,
   }
 }
 
+template <class T>
+LanesLoader<T>::LanesLoader(Arena& arena, const Matrices<const T>& values, const Sparsity& sparsity,
+                            LanesLayout layout)
+    : LanesLoader(arena, values, sparsity.count, 1, layout) {
+  for (int real = 0; !arena.measuring() && real < sparsity.count * parts<T>; ++real) {
+    const int* place = sparsity.places + real / parts<T> * 2;
+    places_[real] = (place[0] * layout.row_stride + place[1] * layout.column_stride) * parts<T> +
+                    real % parts<T>;
+  }
+}
+
 /// Calls f(offset, count, places) for each block of a matrix: `count` reals that are side by side
 /// in memory from `offset` on, and whose vectors are places[0], places[1], ...
 template <class T>

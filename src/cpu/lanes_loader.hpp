@@ -23,6 +23,10 @@ class LanesLoader {
     inner_stride_ = operand.inner_stride;
   }
 
+  /// For the values of a pattern in which no place has two.
+  LanesLoader(Arena& arena, const Matrices<const T>& values, const Sparsity& sparsity,
+              LanesLayout layout);
+
   void load(const Matrices<const T>& from, const Pack& pack, Wide<T>* to) const;
   void store(const Wide<T>* from, const Pack& pack, const Matrices<T>& to) const;
 

@@ -18,7 +18,8 @@ class LanesMatrices {
         pack_size_(cpu::pack_size<T>(sizeof(T) * n * (n + columns), source.stored.interleaved())),
         entries_(arena.take<Wide<T>>(groups() * n * pitch_)),
         gammas_(arena.take<Wide<T>>(groups())),
-        loader_(arena, source.stored, n, n, layout(), shape),
+        loader_(source.sparsity ? LanesLoader<T>(arena, source.stored, source.sparsity, layout())
+                                : LanesLoader<T>(arena, source.stored, n, n, layout(), shape)),
         gamma_loader_(arena, source.gamma, 1, 1, {1, 1, 1}) {}
 
   int pitch() const { return pitch_; }
@@ -32,8 +33,10 @@ class LanesMatrices {
   }
 
   void load(const Pack& pack) const {
+    if (source_.sparsity)
+      std::memset(entries_, 0, sizeof(Wide<T>) * pack.groups<T>() * n_ * pitch_);
     loader_.load(source_.stored, pack, entries_);
-    if (source_.as_stored()) return;
+    if (!source_.transforms()) return;
     if (source_.gamma.data != nullptr) gamma_loader_.load(source_.gamma, pack, gammas_);
     const Coefficients<T> source = source_;  // a copy that no store can change
     for (int g = 0; g < pack.groups<T>(); ++g) {

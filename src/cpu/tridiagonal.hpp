@@ -1,6 +1,6 @@
 // tridiagonal_solve with one right-hand side on the CPU, with one system in each SIMD lane. The
-// side rides along with the elimination, so no multiplier is kept. Each row waits for the division
-// of the one before, so two groups take their steps in turn. It rounds as algorithms/band.hpp does.
+// side rides along with the elimination, so no multiplier is kept. It rounds as algorithms/band.hpp
+// does.
 #pragma once
 
 #include <botrys/algorithms/team_band.hpp>
@@ -12,7 +12,7 @@ namespace botrys::detail::cpu {
 template <class T>
 class LanesTridiagonal {
   using W = Wide<T>;
-  static constexpr int w = width<T>, together = is_complex<T> ? 1 : 2;
+  static constexpr int w = width<T>, together = 1;
 
   /// A row of the system. It gives way to that of U: the reciprocal of its pivot, and what follows.
   struct Row {
@@ -41,7 +41,9 @@ class LanesTridiagonal {
                  {arena, above_, n_ - 1, 1, layout_},
                  {arena, problem.b, n_, 1, layout_},
                  {arena, problem.x, n_, 1, layout_}},
-        careful_(problem, arena) {}
+        careful_(problem, arena),
+        solid_(below_.row_stride == 1 && above_.row_stride == 1 &&
+               problem.a.diagonal.column_stride == 1 && problem.b.row_stride == 1) {}
 
   int jobs_in_step() const { return size_; }
 
@@ -54,10 +56,19 @@ class LanesTridiagonal {
     for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
       Pack pack(problem_.batch, first, count, 0);
       W* const starts[] = {&rows_[1].below, &rows_->diagonal, &rows_->above, &rows_->side};
-      for (int i = 0; i < 4; ++i) loaders_[i].load(operands[i], pack, starts[i]);
+      const bool streams = solid_ && pack.consecutive() && count == size_;
+      for (int i = 0; i < 4 && !streams; ++i) loaders_[i].load(operands[i], pack, starts[i]);
       Slots failed = 0;
-      for (int g = 0; g < pack.groups<T>(); g += together)
-        failed |= solve(rows_ + g * (n_ | 1)) << (g * w);
+      for (int g = 0; g < pack.groups<T>(); g += together) {
+        const auto fetch = [&](int row) BOTRYS_LAMBDA {
+          BOTRYS_ROLLED for (int job = 0; streams && job < 4 * together; ++job) {
+            const int i = job % 4, group = g + job / 4;
+            load_square(operands[i], pack[group * w], row, n_ - row - (i % 2 == 0 ? 1 : 0),
+                        starts[i] + 4 * (group * (n_ | 1) + row));
+          }
+        };
+        failed |= solve(rows_ + g * (n_ | 1), fetch) << (g * w);
+      }
       pack.report_success(problem_.info);
       for_each_slot(failed & pack.live(), [&](int slot) { careful_.redo(Solo{}, pack[slot], 0); });
       pack.drop(failed);
@@ -70,8 +81,31 @@ class LanesTridiagonal {
     return (lower ? a.lower : a.upper).from_column(lower == a.by_rows ? 1 : 0).transposed();
   }
 
-  /// Returns the slots that cannot be trusted.
-  Slots solve(Row* first) {
+  /// Up to `w` rows of one operand, for the `w` members from `first` on.
+  static BOTRYS_INLINE void load_square(const Matrices<const T>& from, Member first, int row,
+                                        int count, W* to) {
+    const T* line = from[first].data + row;
+    W lines[w];
+    if (count >= w) {
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+        lines[l] = load_wide(line + l * from.inner_stride, w);
+      }
+    } else {
+      BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
+        lines[l] = load_wide(line + l * from.inner_stride, larger(count, 0));
+      }
+    }
+    transpose(lines);
+    BOTRYS_UNROLL for (int t = 0; t < w; ++t) {
+      if (t < count) to[4 * t] = lines[t];
+    }
+  }
+
+  /// Returns the slots that cannot be trusted. fetch(row) brings in the `w` rows from that one on,
+  /// unless they are there: the processor then does that while it waits for divisions.
+  template <class Fetch>
+  Slots solve(Row* first, Fetch fetch) {
+    fetch(0);
     const int n = n_;
     const bool conjugated = problem_.a.conjugated;
     Row* rows[together];
@@ -85,7 +119,8 @@ class LanesTridiagonal {
       side[g] = rows[g]->side;
     }
     BOTRYS_ROLLED for (int j = 1; j < n; ++j) {
-      prefetcher_.step(lines_for<T>(4 * together));
+      if (j % w == w / 2) fetch(j + w / 2);
+      prefetcher_.step(lines_for<T>(4));
       BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
         const Row& stored = rows[g][j];
         const Row next{conjugate_if(conjugated, stored.below),
@@ -108,7 +143,7 @@ class LanesTridiagonal {
       rows[g][n - 1].side = nearest[g] = side[g] * by[g].inverse(own[g]);
     }
     BOTRYS_ROLLED for (int j = n - 2; j >= 0; --j) {
-      prefetcher_.step(lines_for<T>(together + 1));
+      prefetcher_.step(lines_for<T>(1));
       BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
         Row& u = rows[g][j];
         u.side =
@@ -132,6 +167,7 @@ class LanesTridiagonal {
   Row* rows_;
   LanesLoader<T> loaders_[5];
   BandSolver<T> careful_;
+  bool solid_;
   Prefetcher prefetcher_;
 };
 

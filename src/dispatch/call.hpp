@@ -18,6 +18,22 @@ namespace botrys::detail {
 /// Throws std::runtime_error if this CPU cannot run the CPU path.
 void require_cpu_instructions();
 
+template <class T>
+T from_kokkos(const Kokkos::complex<double>& x) {
+  if constexpr (is_complex<T>) {
+    return convert<T>(ComplexDouble{x.real(), x.imag()});
+  } else {
+    return static_cast<T>(x.real());
+  }
+}
+
+/// The tuned kernels put each value of a pattern in its place, and cannot add up several.
+inline tuning::Crossovers solve_crossovers(const PatternInfo* pattern) {
+  tuning::Crossovers crossovers = tuning::solve;
+  if (pattern != nullptr && pattern->repeats) crossovers.cpu.tuned_to = crossovers.gpu.tuned_to = 0;
+  return crossovers;
+}
+
 /// Held while a call launches its kernels: its turn, and its region for Kokkos Tools.
 class CallScope {
  public:
@@ -52,6 +68,23 @@ class Call : public Checks {
     if (gamma == nullptr) return {};
     if (gamma->operand() && gamma->scalar != scalar) fail(".gamma must hold the scalar type of A");
     return held(*gamma);
+  }
+
+  /// Checks that `values` are those of a pattern, and that the instance can read that.
+  void pattern(const PatternInfo& info, const Operand& values) const {
+    if (!(is_gpu<Exec> ? info.on_device : info.on_host))
+      fail(std::string("the pattern is in memory that ") + Exec::name() + " cannot access");
+    entries(values, info.plain.count);
+  }
+
+  /// The size of the square matrices that `a` holds, densely or as the values of a pattern.
+  int square(const Operand& a, const PatternInfo* info = nullptr) const {
+    if (info == nullptr) return Checks::square(a);
+    pattern(*info, a);
+    if (info->rows != info->columns)
+      fail("the pattern is " + std::to_string(info->rows) + " x " + std::to_string(info->columns) +
+           ", and must be square");
+    return info->rows;
   }
 
   /// Checks the batch axes and the memory of all operands. The first output gives the batch, unless

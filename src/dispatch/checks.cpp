@@ -45,6 +45,12 @@ void Checks::shape(const Operand& operand, Index rows, Index columns, const Oper
        " matrices to go with " + show(other));
 }
 
+void Checks::entries(const Operand& values, Index count) const {
+  if (values.rows() != count)
+    fail(show(values) + " must hold the pattern's " + std::to_string(count) +
+         " entries for each member");
+}
+
 void Checks::shared_or_whole(const Operand& operand, const Operand& whole) const {
   if (!operand) return;
   if (operand.data == nullptr && !operand.empty()) fail(show(operand) + " has no data");

@@ -29,6 +29,9 @@ class Checks {
   /// `operand` must hold matrices of this shape, which follows from `other`.
   void shape(const Operand& operand, Index rows, Index columns, const Operand& other) const;
 
+  /// Each member must be a vector with the `count` entries of a pattern.
+  void entries(const Operand& values, Index count) const;
+
   /// Each batch axis must be that of `whole`, or have extent 1 to be shared.
   void shared_or_whole(const Operand& operand, const Operand& whole) const;
   void whole(const Operand& operand, const Operand& whole) const;

@@ -10,15 +10,6 @@ Operand applied(Op op, Operand operand) {
   return operand;
 }
 
-template <class T>
-T from_kokkos(const Kokkos::complex<double>& x) {
-  if constexpr (is_complex<T>) {
-    return convert<T>(ComplexDouble{x.real(), x.imag()});
-  } else {
-    return static_cast<T>(x.real());
-  }
-}
-
 }  // namespace
 
 template <class Exec>

@@ -47,9 +47,11 @@ template <class Exec>
 void dispatch(const Exec& exec, SolveArguments arguments, const Options& options) {
   Operand &a = arguments.a, &b = arguments.b, &x = arguments.x;
   Operand &pivots = arguments.pivots, &info = arguments.info;
-  Call call(exec, call_name(arguments.kind), options);
+  const PatternInfo* pattern = arguments.pattern;
+  Call call(exec, pattern != nullptr ? "botrys::sparse::solve" : call_name(arguments.kind),
+            options);
   Operand gamma = call.held(arguments.gamma, arguments.scalar);
-  const int n = call.square(a);
+  const int n = call.square(a, pattern);
   const bool by_rows = arguments.side == Side::right && x.matrix_axes == 2;
   const Operand& like_x = b ? b : a;
   call.shape(b, by_rows ? b.rows() : n, by_rows ? n : b.columns(), a);
@@ -58,18 +60,21 @@ void dispatch(const Exec& exec, SolveArguments arguments, const Options& options
   call.take({&a, &b, &pivots, &gamma}, {{&x, &like_x}, {&info}});
 
   const Form form = form_of(arguments);
-  if (form.transposed) a.transpose();
+  const Sparsity sparsity = pattern == nullptr ? Sparsity{}
+                            : form.transposed  ? pattern->transposed
+                                               : pattern->plain;
+  if (form.transposed && !sparsity) a.transpose();
   if (by_rows) {
     b.transpose();
     x.transpose();
   }
   const Index columns = x.columns();
-  call.choose_path({n, std::min<Index>(columns, 1)}, tuning::solve);
+  call.choose_path({n, std::min<Index>(columns, 1)}, solve_crossovers(pattern));
   const Batch& batch = call.arrange(
       {&a, &pivots, &gamma}, ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1)));
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
     const SolveProblem<T> problem{batch,
-                                  {a.as<const T>(), gamma.as<const T>(), form.conjugated},
+                                  {a.as<const T>(), gamma.as<const T>(), form.conjugated, sparsity},
                                   b.as<const T>(),
                                   x.as<T>(),
                                   info.as<int>(),

@@ -59,7 +59,8 @@ class SlicedSolve {
       return operand;
     };
     return {{problem_.batch.inner, count},
-            {slice(problem_.a.stored, 0), slice(problem_.a.gamma, 0), problem_.a.conjugated},
+            {slice(problem_.a.stored, 0), slice(problem_.a.gamma, 0), problem_.a.conjugated,
+             problem_.a.sparsity},
             slice(problem_.b, width_),
             slice(problem_.x, width_),
             {statuses == nullptr ? nullptr : statuses + first, slices_, 1},

@@ -1,16 +1,26 @@
 // The tridiagonal and banded calls on a GPU. A tridiagonal solve has a kernel of its own. Any other
-// band is factored in memory, by a thread or a warp, and then swept by a thread for each column.
+// band is factored by a few lanes, through a window of shared memory, and then swept by a thread
+// for each column.
 #include "gpu/band_sweeps.hpp"
 #include "gpu/gpu.hpp"
+#include "gpu/lane_team.hpp"
 #include "gpu/tridiagonal.hpp"
 
 namespace botrys::detail::gpu {
 
-template <class F>
-struct OnOneThread {
-  F f;
+/// Calls f(team, job, window), with G lanes and a window of `Size` entries for each job.
+template <class T, int G, int Size>
+struct WithWindow {
+  static constexpr int threads = warp_size, slots = threads / G, blocks = 16;
 
-  KOKKOS_FUNCTION void operator()(Index job) const { f(Solo{}, job); }
+  template <class F>
+  static BOTRYS_DEVICE void run(const Jobs<F>& jobs, Index block, int thread) {
+    __shared__ T windows[slots][Size + 4];
+    const int slot = static_cast<unsigned>(thread) / G;
+    const Index job = block * slots + slot;
+    if (job < jobs.count)
+      jobs.problem(LaneTeam<G>::apart(thread), job, BandWindow<T>{windows[slot], Size});
+  }
 };
 
 template <class T>
@@ -18,8 +28,9 @@ struct FactorMembers {
   BandLuProblem<T> problem;
 
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Index position) const {
-    if (const Member member = problem.batch.at(position)) factor_band_member(team, problem, member);
+  BOTRYS_DEVICE void operator()(const Team& team, Index position, BandWindow<T> window) const {
+    if (const Member member = problem.batch.at(position))
+      factor_band_member(team, problem, member, window);
   }
 };
 
@@ -36,10 +47,10 @@ struct FactorMatrices {
   int* verdicts;
 
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Index m) const {
+  BOTRYS_DEVICE void operator()(const Team& team, Index m, BandWindow<T> window) const {
     const Member member = batch.at((first + m) * batch.span);
     spread_band(team, a, member ? member : Member{0, 0}, shape, lu[{0, m}]);
-    const int verdict = factor_and_judge(team, shape, lu[{0, m}], pivots[{0, m}], pivoting);
+    const int verdict = factor_and_judge(team, shape, lu[{0, m}], pivots[{0, m}], pivoting, window);
     once(team, [&] { verdicts[m] = verdict; });
   }
 };
@@ -82,12 +93,14 @@ namespace {
 
 using T = BOTRYS_SCALAR;
 
-/// The bits are the same either way.
 template <class F>
-void on_threads_or_warps(const GpuSpace& exec, const std::string& label, Index count, F f) {
-  if (count < tuning::gpu_band_threads_from)
-    return team::Kernels<GpuSpace>{exec, label, 0, count}.teams(0, f);
-  Kokkos::parallel_for(label, without_waiting(Range<GpuSpace>(exec, 0, count)), OnOneThread<F>{f});
+void factor_each(const GpuSpace& exec, const std::string& label, BandShape shape, Index count,
+                 F f) {
+  const auto with = [&]<class Kernel>(Kernel /*type*/) {
+    launch_blocks<Kernel>(exec, label, Jobs<F>{f, count}, ceil_div<Index>(count, Kernel::slots));
+  };
+  shape.rows() <= 8 && count > tuning::gpu_few_bands ? with(WithWindow<T, 8, 256>{})
+                                                     : with(WithWindow<T, 32, 1024>{});
 }
 
 template <int K = 1>
@@ -95,8 +108,12 @@ void sweep(const GpuSpace& exec, const std::string& label, const Sides<T>& all) 
   if constexpr (K < tuning::gpu_band_limit) {
     if (all.shape.below > K || all.shape.reach() > 2 * K) return sweep<2 * K>(exec, label, all);
   }
-  launch_blocks<BandSweepKernel<T, K>>(
-      exec, label, all, ceil_div<Index>(all.count(), BandSweepKernel<T, K>::threads));
+  const Index blocks = ceil_div<Index>(all.count(), BandSweepKernel<T, K, true>::threads);
+  if (all.batch.span == all.batch.size() && !all.batch.only) {
+    launch_blocks<BandSweepKernel<T, K, true>>(exec, label, all, blocks);
+  } else {
+    launch_blocks<BandSweepKernel<T, K, false>>(exec, label, all, blocks);
+  }
 }
 
 std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
@@ -113,14 +130,13 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
   const Index most_members =
       team::chunk_size(chunk * batch.span, sizeof(int), tuning::workspace_budget / 8);
   Arena arena(workspace);
-  // Interleaved, since neighbouring threads have neighbouring matrices.
   FactorMatrices<T> factor{batch,
                            problem.a,
                            shape,
                            problem.pivoting,
                            0,
-                           {arena.take<T>(held * entries), 0, 1, held, held * shape.rows()},
-                           {arena.take<int>(held * shape.n), 0, 1, held, 0},
+                           {arena.take<T>(held * entries), 0, entries, 1, shape.rows()},
+                           {arena.take<int>(held * shape.n), 0, shape.n, 1, 0},
                            arena.take<int>(held)};
   Sides<T> all{batch,
                shape,
@@ -138,7 +154,7 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
                 end = (factor.first + count) * batch.span;
     if (!problem.given()) {
       all.first_matrix = factor.first;
-      on_threads_or_warps(exec, label, count, factor);
+      factor_each(exec, label, shape, count, factor);
     }
     for (all.first = factor.first * batch.span; all.first < end; all.first += most_members) {
       all.members = smaller(most_members, end - all.first);
@@ -158,7 +174,7 @@ template <>
 std::size_t run(const GpuSpace& exec, const std::string& label, const BandLuProblem<T>& problem,
                 std::byte* workspace) {
   if (workspace != nullptr)
-    on_threads_or_warps(exec, label, problem.batch.size(), FactorMembers<T>{problem});
+    factor_each(exec, label, problem.shape, problem.batch.size(), FactorMembers<T>{problem});
   return Arena::alignment;
 }
 

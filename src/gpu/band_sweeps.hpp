@@ -30,9 +30,19 @@ struct Sides {
   }
 };
 
-template <class T, int K>
+/// Where all threads have `OneMatrix`, each lane of a warp reads one step of a stretch for all.
+template <class T, int K, bool OneMatrix>
 struct BandSweepKernel {
-  static constexpr int threads = 64, blocks = K <= 4 && sizeof(T) <= 8 ? 12 : 6;
+  using Sweeps = NarrowSweeps<K, T, int>;
+
+  struct alignas(16) Step {
+    union {
+      typename Sweeps::Down down;
+      typename Sweeps::Up up;
+    };
+    T inverse;
+  };
+  static constexpr int threads = 64, blocks = K <= 4 && sizeof(T) <= 8 ? 9 : 6;
   static constexpr int length = sizeof(T) == 16 ? 16 : 32, pitch = length + 1;
 
   /// A warp's right-hand sides in one operand.
@@ -67,6 +77,7 @@ struct BandSweepKernel {
     __shared__ T tiles[threads * pitch];
     __shared__ const T* b_starts[threads];
     __shared__ T* x_starts[threads];
+    __shared__ Step all_steps[OneMatrix ? threads : 1];
     const int lane = thread % warp_size, warp_start = thread - lane, n = all.shape.n;
     const Index side = block * threads + thread, m = all.columns == 1 ? side : side / all.columns;
     const Member member = side < all.count() ? all.batch.at(all.first + m) : Member{};
@@ -75,10 +86,9 @@ struct BandSweepKernel {
     const Place<const T> b{b_starts + warp_start, all.b.row_stride};
     const Place<T> x{x_starts + warp_start, all.x.row_stride};
     T *tile = tiles + warp_start * pitch, *own = tiles + thread * pitch;
-    const auto load = [&](auto place, int first) BOTRYS_LAMBDA {
+    const auto start_load = [&](auto place, int first) BOTRYS_LAMBDA {
       traverse(tile, place, all.shape, first, lane,
                [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
-      finish_warp_copies();
     };
     const auto store = [&](int first) BOTRYS_LAMBDA {
       traverse(tile, x, all.shape, first, lane,
@@ -86,33 +96,49 @@ struct BandSweepKernel {
     };
 
     const Member holder = member ? all.holder(all.first + m, member) : Member{0, 0};
-    NarrowSweeps<K, T, const T, const int> sweeps{all.shape, all.shape.square(all.lu[holder]),
-                                                  all.pivots[holder]};
-    bool finite_b = true, good_pivots = true, finite_x = true;
+    const Matrix<const T> a = all.shape.square(all.lu[holder]);
+    const Matrix<const int> pivots = all.pivots[holder];
+    Step* steps = all_steps + (OneMatrix ? warp_start : 0);
+    Sweeps sweeps;
+    bool finite_b = true, finite_x = true;
+    const auto down = [&](int j) BOTRYS_LAMBDA {
+      auto step = Sweeps::down(all.shape, a, pivots, j);
+      const bool valid = j < 0 || static_cast<unsigned>(step.offset) <=
+                                      static_cast<unsigned>(smaller(all.shape.below, n - 1 - j));
+      if (!valid) step.multipliers[0] = not_a_number<T>();
+      return step;
+    };
     BOTRYS_ROLLED for (int first = -length; first < n; first += length) {
-      load(b, first + K);
       const int begin = larger(0, -K - first), end = smaller(length, n - first);
+      start_load(b, first + K);
+      if (OneMatrix && lane < end) steps[lane].down = down(first + lane);
+      finish_warp_copies();
       BOTRYS_UNROLL_BY_4 for (int k = begin; k < end; ++k) {
-        const int j = first + k;
-        const T entering = j + K < n ? own[k] : T{};
+        const T entering = first + k + K < n ? own[k] : T{};
         finite_b &= is_finite(entering);
-        if (j >= 0)
-          good_pivots &= static_cast<unsigned>(sweeps.pivots(j, 0)) - (j + 1) <=
-                         static_cast<unsigned>(smaller(all.shape.below, n - 1 - j));
-        own[k] = sweeps.forward(j, entering);
+        own[k] = sweeps.forward(OneMatrix ? steps[k].down : down(first + k), entering);
       }
       if (first >= 0 && first + length < n) store(first);
     }
-    ByOrdinaryPivot by;
+    finite_x = is_finite(sweeps.forward({}, T{}));  // a bad last pivot shows only here
     BOTRYS_ROLLED for (int first = (n - 1) / length * length; first >= 0; first -= length) {
-      if (first + length < n) load(x, first);
-      BOTRYS_UNROLL_BY_4 for (int k = smaller(length, n - first) - 1; k >= 0; --k) {
-        finite_x &= is_finite(own[k] = sweeps.backward(first + k, own[k], by));
+      const int end = smaller(length, n - first);
+      start_load(x, first + length < n ? first : n);
+      if (OneMatrix && lane < end) {
+        steps[lane].up = Sweeps::up(all.shape, a, first + lane);
+        steps[lane].inverse = Divisor<T>::of(steps[lane].up.pivot).inverse;
+      }
+      finish_warp_copies();
+      BOTRYS_UNROLL_BY_4 for (int k = end - 1; k >= 0; --k) {
+        const auto step = OneMatrix ? steps[k].up : Sweeps::up(all.shape, a, first + k);
+        own[k] = sweeps.backward(
+            step, own[k],
+            OneMatrix ? Divisor<T>{step.pivot, steps[k].inverse} : Divisor<T>::of(step.pivot));
+        finite_x &= is_finite(own[k]);
       }
       store(first);
     }
-    if (member && !(finite_b && good_pivots && finite_x))
-      atomicMax(all.outcomes + m, finite_b ? 1 : 2);
+    if (member && !(finite_b && finite_x)) atomicMax(all.outcomes + m, finite_b ? 1 : 2);
   }
 };
 

@@ -51,7 +51,7 @@ struct BlockSolveKernel {
         const T known = shuffle<G>(y, k);
         if (i > k) y = subtract_product(y, entries[k], known);
       }
-      const auto divided = ByOrdinaryPivot{}(diagonal);
+      const auto divided = Divisor<T>::of(diagonal);
       BOTRYS_UNROLL for (int k = N - 1; k > 0; --k) {
         if (k >= n) continue;
         const T known = shuffle<G>(divided(y), k);

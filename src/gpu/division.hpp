@@ -8,14 +8,16 @@
 namespace botrys::detail::gpu {
 
 /// Multiplies by the reciprocal, which does not wait for the step before, if that is safe.
-struct ByOrdinaryPivot {
-  template <class T>
-  BOTRYS_DEVICE auto operator()(T pivot) const {
-    const T inverse =
-        reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return invert_ordinary(x); });
-    return [=](T x) BOTRYS_LAMBDA {
-      return is_ordinary(size(pivot)) ? x * inverse : divide_by_odd_pivot(x, pivot);
-    };
+template <class T>
+struct Divisor {
+  T pivot, inverse;
+
+  static BOTRYS_DEVICE Divisor of(T pivot) {
+    return {pivot, reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return invert_ordinary(x); })};
+  }
+
+  BOTRYS_DEVICE T operator()(T x) const {
+    return is_ordinary(size(pivot)) ? x * inverse : divide_by_odd_pivot(x, pivot);
   }
 };
 

@@ -55,6 +55,20 @@ struct Group {
 
   BOTRYS_DEVICE bool any_lane(bool value) const { return GroupMax<G>{value}.finish() != 0; }
 
+  /// Starts to copy the block's matrices to their tiles; finish_copies() ends that.
+  BOTRYS_DEVICE void start_load(const Coefficients<T>& a, const Batch& batch,
+                                Shape shape = {}) const {
+    if (!a.sparsity) return stage.start_load(a.stored, batch, n, n, shape);
+    BOTRYS_UNROLL_BY_4 for (int e = lane; e < N * pitch; e += G) tile[e] = T{};
+    sync_warp();
+    const Matrix<const T> values = a.stored[batch.source(job)];
+    const auto* places = reinterpret_cast<const int2*>(a.sparsity.places);
+    BOTRYS_UNROLL_BY_4 for (int e = lane; e < a.sparsity.count; e += G) {
+      const int2 place = __ldg(places + e);
+      start_copy(&(*this)(place.x, place.y), &values(e, 0));
+    }
+  }
+
   /// Starts to copy a column to the spare one; finish_copies() ends that.
   BOTRYS_DEVICE void start_load_column(Matrix<const T> b) const {
     each_row([&](int, int row) BOTRYS_LAMBDA {
@@ -64,7 +78,7 @@ struct Group {
 
   /// Turns the stored entries in this lane's rows of the tile into the job's matrix.
   BOTRYS_DEVICE void transform(const Coefficients<T>& a, const Batch& batch) const {
-    if (a.as_stored()) return;
+    if (!a.transforms()) return;
     const T gamma = a.gamma_of(batch.source(job));
     BOTRYS_ROLLED for (int i = lane; i < n; i += G) {
       BOTRYS_UNROLL_BY_4 for (int j = 0; j < n; ++j) {

@@ -44,6 +44,11 @@ struct LaneTeam {
     return result;
   }
 
+  template <class F>
+  BOTRYS_DEVICE Index max(int count, F f) const {
+    return max(count, 1, [&](int i, int) { return f(i); });
+  }
+
  private:
   template <class F>
   BOTRYS_DEVICE void visit(int rows, int columns, F f) const {

@@ -16,7 +16,7 @@ struct LuKernel : Group<T, Class> {
   static BOTRYS_DEVICE void run(const LuProblem<T>& problem, Block block) {
     const Batch& batch = problem.batch;
     const Own group(block, problem.n);
-    group.stage.start_load(problem.a.stored, batch, problem.n, problem.n);
+    group.start_load(problem.a, batch);
     finish_copies();
     group.transform(problem.a, batch);
     RegisterLu<Own, Goal::factors> lu(group);

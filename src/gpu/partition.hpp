@@ -20,14 +20,14 @@ struct Joint {
 };
 
 /// Two rows, each with the coefficients of the left joint, of the right, and its right-hand side.
-/// Once merged into its left neighbour, it holds the 13 entries of the two pivot rows instead.
+/// Once merged into its left neighbour, it holds the 11 entries of the two pivot rows instead.
 template <class T>
 struct Segment {
-  T entries[13];
+  T entries[11];
 };
 
-/// Moves the row with the largest entry in column K to place K, and eliminates below it. The pivot
-/// gives way to its reciprocal, or to NaN if it is not ordinary.
+/// Moves the row with the largest entry in column K to place K, divides it by that entry, and
+/// eliminates below it. A pivot that is not ordinary turns all to NaN.
 template <int K, class T, int Rows, int Columns>
 BOTRYS_DEVICE void eliminate_column(T (&rows)[Rows][Columns]) {
   BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
@@ -40,22 +40,21 @@ BOTRYS_DEVICE void eliminate_column(T (&rows)[Rows][Columns]) {
   }
   const T inverse =
       reciprocal(rows[K][K], [](RealOf<T> x) BOTRYS_LAMBDA { return invert_ordinary(x); });
-  rows[K][K] = select(is_ordinary(size(rows[K][K])), inverse, not_a_number<T>());
-  BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
-    const T multiplier = rows[r][K] * rows[K][K];
-    BOTRYS_UNROLL for (int c = K + 1; c < Columns; ++c) {
-      rows[r][c] = subtract_product(rows[r][c], multiplier, rows[K][c]);
+  const T factor = select(is_ordinary(size(rows[K][K])), inverse, not_a_number<T>());
+  BOTRYS_UNROLL for (int c = K + 1; c < Columns; ++c) {
+    rows[K][c] = rows[K][c] * factor;
+    BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
+      rows[r][c] = subtract_product(rows[r][c], rows[r][K], rows[K][c]);
     }
   }
 }
 
-/// The unknown of a pivot row, from those that its other coefficients belong to.
+/// The unknown of a pivot row, from the row after its pivot and the unknowns that belong to that.
 template <class T, class... Known>
 BOTRYS_DEVICE T solve_row(const T* row, Known... known) {
-  T sum = row[sizeof...(known) + 1];
-  int c = 0;
-  ((sum = subtract_product(sum, row[++c], known)), ...);
-  return sum * row[0];
+  T sum = row[sizeof...(known)];
+  ((sum = subtract_product(sum, *row++, known)), ...);
+  return sum;
 }
 
 /// From 2 to M rows in one thread's registers.
@@ -73,7 +72,7 @@ class Leaf {
       const T entering[] = {rows[i][0], rows[i][1], rows[i][2], T{}, T{}, rows[i][3]};
       BOTRYS_UNROLL for (int c = 0; c < 6; ++c) window[0][c] = entering[c];
       eliminate_column<0>(window);
-      BOTRYS_UNROLL for (int c = 0; c < 6; ++c) pivot_rows_[i - 2][c] = window[0][c];
+      BOTRYS_UNROLL for (int c = 1; c < 6; ++c) pivot_rows_[i - 2][c - 1] = window[0][c];
       BOTRYS_UNROLL for (int r = 1; r < 3; ++r) {
         window[r][0] = window[r][1];
         window[r][1] = window[r][2];
@@ -98,7 +97,7 @@ class Leaf {
   }
 
  private:
-  T pivot_rows_[M - 2][6];
+  T pivot_rows_[M - 2][5];
 };
 
 /// The segments of some systems, `count` of each, and their count + 1 joints. All threads of a
@@ -137,8 +136,8 @@ struct SegmentTree {
       T rows[2][3] = {{e[0] + e[2], e[1] + e[3], e[4]}, {e[5] + e[7], e[6] + e[8], e[9]}};
       eliminate_column<0>(rows);
       eliminate_column<1>(rows);
-      const T first = solve_row(rows[1] + 1);
-      joint(system, 0) = joint(system, count) = {solve_row(rows[0], first), first};
+      const T first = solve_row(rows[1] + 2);
+      joint(system, 0) = joint(system, count) = {solve_row(rows[0] + 1, first), first};
     }
   }
 
@@ -149,7 +148,7 @@ struct SegmentTree {
       each_pair(step, [&](int system, int left) BOTRYS_LAMBDA {
         const T* rows = segment(system, left + step).entries;
         const Joint<T> a = joint(system, left), b = joint(system, smaller(left + 2 * step, count));
-        const T after = solve_row(rows + 7, a.before, a.after, b.before, b.after);
+        const T after = solve_row(rows + 6, a.before, a.after, b.before, b.after);
         joint(system, left + step) = {solve_row(rows, after, a.before, a.after, b.before, b.after),
                                       after};
       });
@@ -180,8 +179,8 @@ struct SegmentTree {
     }
     eliminate_column<0>(rows);
     eliminate_column<1>(rows);
-    BOTRYS_UNROLL for (int c = 0; c < 7; ++c) right[c] = rows[0][c];
-    BOTRYS_UNROLL for (int c = 1; c < 7; ++c) right[6 + c] = rows[1][c];
+    BOTRYS_UNROLL for (int c = 1; c < 7; ++c) right[c - 1] = rows[0][c];
+    BOTRYS_UNROLL for (int c = 2; c < 7; ++c) right[4 + c] = rows[1][c];
     BOTRYS_UNROLL for (int c = 0; c < 10; ++c) left[c] = rows[2 + c / 5][2 + c % 5];
   }
 };

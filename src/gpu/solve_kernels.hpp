@@ -45,7 +45,7 @@ template <class T, tuning::GpuSolveClass Class>
 struct FusedSolve : Group<T, Class> {
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Block block) {
     const Group<T, Class> group(block, problem.n);
-    group.stage.start_load(problem.a.stored, problem.batch, problem.n, problem.n);
+    group.start_load(problem.a, problem.batch);
     group.start_load_column(problem.b[problem.batch.source(group.job)]);
     finish_copies();
     group.transform(problem.a, problem.batch);
@@ -96,8 +96,7 @@ struct ManySolves : Group<T, Class> {
 
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Block block) {
     const Own group(block, problem.n);
-    group.stage.start_load(problem.a.stored, problem.batch, problem.n, problem.n,
-                           problem.factors.shape());
+    group.start_load(problem.a, problem.batch, problem.factors.shape());
     finish_copies();
     group.transform(problem.a, problem.batch);
     const TileFactors<Own> factors{group, problem.factors};

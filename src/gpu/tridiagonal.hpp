@@ -26,6 +26,8 @@ struct Systems {
   BandSolveProblem<T> problem;
   Index first, members;
   int leaves, stretches;  ///< Of each system.
+  int share, longer;      ///< Each leaf has `share` rows, and the first `longer` one more.
+  int per_block;
   int* member_flags;
   int* flags;
   Segment<T>* segments;  ///< Of the stretches.
@@ -33,7 +35,6 @@ struct Systems {
 
   BOTRYS_FUNCTION Index count() const { return members * problem.columns; }
   BOTRYS_FUNCTION Index segments_apart() const { return SegmentTree<T>::spread(stretches); }
-  BOTRYS_FUNCTION int per_block() const { return stretches > 1 ? 1 : threads / leaves; }
 
   BOTRYS_DEVICE void flag(Index system, Flag value) const {
     flags[system] = value;
@@ -43,10 +44,10 @@ struct Systems {
 
 enum class Phase { whole, reduce, expand };
 
-template <class T, Phase phase>
+template <class T, Phase phase, int Threads = Systems<T>::threads>
 struct LeafKernel {
-  static constexpr int M = Systems<T>::rows_per_leaf, threads = Systems<T>::threads,
-                       blocks = tuning::gpu_tridiagonal_blocks(sizeof(T));
+  static constexpr int M = Systems<T>::rows_per_leaf, threads = Threads,
+                       blocks = 65'536 / tuning::gpu_tridiagonal_registers(sizeof(T)) / threads;
   using Real = RealOf<T>;
 
   static BOTRYS_DEVICE void run(const Systems<T>& all, Index block, int thread) {
@@ -54,7 +55,7 @@ struct LeafKernel {
     __shared__ Joint<T> joints[2 * threads];
     __shared__ unsigned largest[threads][2];
     const BandSolveProblem<T>& problem = all.problem;
-    const int n = problem.shape.n, per_block = all.per_block();
+    const int per_block = all.per_block;
     const int stretch = phase == Phase::whole ? 0 : static_cast<int>(block % all.stretches);
     const Index first_system = phase == Phase::whole ? block * per_block : block / all.stretches;
     const SegmentTree<T> tree{
@@ -75,17 +76,16 @@ struct LeafKernel {
     const bool in_tree = own < tree.systems && index < tree.count;
     const Member member = in_tree ? problem.batch.at(all.first + position) : Member{};
     const Index column = system - position * problem.columns;
-    const unsigned leaf = stretch * threads + index, share = n / all.leaves,
-                   longer = n % all.leaves;
-    const int first_row = leaf * share + smaller(leaf, longer),
-              count = member ? share + (leaf < longer ? 1 : 0) : 0;
+    const int leaf = stretch * threads + index;
+    const int first_row = leaf * all.share + smaller(leaf, all.longer),
+              count = member ? all.share + (leaf < all.longer ? 1 : 0) : 0;
 
     T rows[M][4] = {};
-    load(problem, member, column, first_row, count, rows);
-    Real in_b = 0, on_diagonal[M];
+    if (member) load(problem, member, column, first_row, count, rows);
+    unsigned in_b = 0, on_diagonal[M];
     BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      in_b = larger(in_b, largest_part(rows[i][3]));
-      on_diagonal[i] = largest_part(rows[i][1]);
+      in_b = larger(in_b, magnitude(rows[i][3]));
+      on_diagonal[i] = magnitude(rows[i][1]);
     }
     Leaf<T, M> own_leaf;
     const Segment<T> segment = own_leaf.reduce(rows, count);
@@ -112,26 +112,43 @@ struct LeafKernel {
 
     T x[M] = {};
     if (member) own_leaf.expand(tree.joint(own, index), tree.joint(own, index + 1), count, x);
-    Real in_terms = 0;
+    unsigned in_x = 0, in_terms = 0;
     BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      if (i < count) in_terms = larger_size(in_terms, on_diagonal[i] * largest_part(x[i]));
+      in_x = larger(in_x, magnitude(x[i]));
+      in_terms = larger(in_terms, on_diagonal[i] + magnitude(x[i]));
     }
+    const bool finite = in_x < leading_bits(Real(INFINITY));
     if constexpr (phase == Phase::whole) {
       if (member) {
-        atomicMax(&largest[own][0], leading_bits(in_b));
-        atomicMax(&largest[own][1], leading_bits(in_terms) & INT_MAX);
+        atomicMax(&largest[own][0], in_b);
+        atomicMax(&largest[own][1], finite ? in_terms : UINT_MAX);
       }
       __syncthreads();
       if (member && is_suspect(largest[own][0], largest[own][1]))
         return all.flag(system, to_be_redone);
-    } else {  // other stretches may have overwritten B by now
-      BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-        if (i < count && !is_finite(x[i])) all.flag(system, overflowed);
+    } else if (!finite) {  // other stretches may have overwritten B by now
+      all.flag(system, overflowed);
+    }
+    each_row(problem.x[member].from(first_row, column), count,
+             [&](int i, T& entry) BOTRYS_LAMBDA { entry = x[i]; });
+  }
+
+  /// Roughly the logarithm of a size, with a bias. It is largest for what is not finite.
+  static BOTRYS_DEVICE unsigned magnitude(T x) {
+    return leading_bits(is_complex<T> ? largest_part(x) : real_part(x)) & INT_MAX;
+  }
+
+  /// Calls f(i, entry) for the rows [begin, end) of a column. Neighbours need no address of their
+  /// own.
+  template <class U, class F>
+  static BOTRYS_DEVICE void each_row(Matrix<U> column, int end, F f, int begin = 0) {
+    const auto by = [&](Index stride) BOTRYS_LAMBDA {
+      U* entry = column.data;
+      BOTRYS_UNROLL for (int i = 0; i < M; ++i, entry += stride) {
+        if ((i > 0 || begin == 0) && i < end) f(i, *entry);
       }
-    }
-    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      if (i < count) problem.x[member](first_row + i, column) = x[i];
-    }
+    };
+    column.row_stride == 1 ? by(1) : by(column.row_stride);
   }
 
   static BOTRYS_DEVICE void load(const BandSolveProblem<T>& problem, Member member, Index column,
@@ -142,26 +159,28 @@ struct LeafKernel {
       const int stored = a.transposed ? -d : d, shift = a.transposed == a.by_rows ? d : 0;
       const Matrix<const T> diagonal = (stored == 0  ? a.diagonal
                                         : stored < 0 ? a.lower
-                                                     : a.upper)[member];
-      BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-        const int row = first_row + i;
-        const bool corner = (d < 0 && i == 0 && row == 0) || (d > 0 && row == a.n - 1);
-        const int place = corner && shift != 0 ? a.n - 1 - row : row + shift;
-        if (i < count && (!corner || a.periodic))
-          rows[i][d + 1] = conjugate_if(a.conjugated, diagonal(0, place));
-      }
+                                                     : a.upper)[member]
+                                           .transposed();
+      const bool at_start = d < 0 && first_row == 0, at_end = d > 0 && first_row + count == a.n;
+      const T corner = (at_start || at_end) && a.periodic
+                           ? diagonal(at_start == (shift == 0) ? 0 : a.n - 1, 0)
+                           : T{};
+      BOTRYS_UNROLL for (int i = 0; i < (d == 0 ? 0 : d < 0 ? 1 : M); ++i) rows[i][d + 1] = corner;
+      each_row(
+          diagonal.from(first_row + shift, 0), count - (at_end ? 1 : 0),
+          [&](int i, T entry) BOTRYS_LAMBDA { rows[i][d + 1] = entry; }, at_start ? 1 : 0);
     }
-    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      if (i < count) rows[i][3] = problem.b[member](first_row + i, column);
+    each_row(problem.b[member].from(first_row, column), count,
+             [&](int i, T entry) BOTRYS_LAMBDA { rows[i][3] = entry; });
+    BOTRYS_UNROLL for (int e = 0; e < 3 * M; ++e) {
+      rows[e / 3][e % 3] = conjugate_if(a.conjugated, rows[e / 3][e % 3]);
     }
   }
 
-  /// From the leading bits of the largest entry of b, and of the largest diagonal term of A x. If
-  /// the terms cancel to nearly all digits, the plain order of elimination may meet an exact zero.
+  /// From the magnitudes of the largest entry of b, and of the largest diagonal term of A x. If the
+  /// terms cancel to nearly all digits, the plain order of elimination may meet an exact zero.
   static BOTRYS_DEVICE bool is_suspect(unsigned in_b, unsigned in_terms) {
-    const unsigned digits = leading_bits(power_of_two<Real>(Format<Real>::mantissa_bits * 7 / 8)) -
-                            leading_bits(Real(1));
-    return in_terms > in_b + digits || in_terms >= leading_bits(Format<Real>::largest);
+    return in_terms > in_b + leading_bits(power_of_two<Real>(Format<Real>::mantissa_bits * 7 / 8));
   }
 };
 
@@ -216,6 +235,18 @@ struct ConcludeSystems {
   }
 };
 
+template <class T, int Threads = tuning::gpu_tridiagonal_least_threads>
+void solve_whole(const GpuSpace& exec, const std::string& label, Systems<T> all) {
+  if constexpr (Threads < Systems<T>::threads) {
+    // Interleaved systems must be several to a block, to use whole sectors of memory.
+    const int wanted = all.problem.b.row_stride == 1 ? 1 : 8;
+    if (all.leaves * wanted > Threads) return solve_whole<T, 2 * Threads>(exec, label, all);
+  }
+  all.per_block = Threads / all.leaves;
+  launch_blocks<LeafKernel<T, Phase::whole, Threads>>(exec, label, all,
+                                                      ceil_div<Index>(all.count(), all.per_block));
+}
+
 /// Without workspace it only says how much it needs.
 template <class T>
 std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
@@ -223,6 +254,9 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
   Systems<T> all{problem};
   all.leaves = ceil_div(problem.shape.n, Systems<T>::rows_per_leaf);
   all.stretches = ceil_div(all.leaves, Systems<T>::threads);
+  all.share = problem.shape.n / all.leaves;
+  all.longer = problem.shape.n % all.leaves;
+  all.per_block = 1;
   const Index stretches = all.stretches > 1 ? all.segments_apart() + 1 : 0;
   const std::size_t system_bytes =
       2 * sizeof(int) + stretches * (sizeof(Segment<T>) + sizeof(Joint<T>));
@@ -241,8 +275,7 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
     all.flags = all.member_flags + all.members;
     team::Kernels<GpuSpace>{exec, label, 0, 0}.clear(all.member_flags, all.members + all.count());
     if (all.stretches == 1) {
-      launch_blocks<LeafKernel<T, Phase::whole>>(exec, label, all,
-                                                 ceil_div<Index>(all.count(), all.per_block()));
+      solve_whole(exec, label, all);
     } else {
       launch_blocks<LeafKernel<T, Phase::reduce>>(exec, label, all, all.count() * all.stretches);
       launch_blocks<JointKernel<T>>(exec, label, all, all.count());

@@ -82,15 +82,18 @@ constexpr int gpu_householder_lanes(int size) {
   return lanes;
 }
 
-/// A tridiagonal solve gives each thread this many rows.
-inline constexpr int gpu_tridiagonal_rows = 8;
+/// A tridiagonal solve gives each thread this many rows, and this many registers. A block has no
+/// more threads than its systems need, since the fewer wait for each other the better.
+inline constexpr int gpu_tridiagonal_rows = 8, gpu_tridiagonal_least_threads = 64;
 constexpr int gpu_tridiagonal_threads(int entry_bytes) { return entry_bytes == 16 ? 128 : 256; }
-constexpr int gpu_tridiagonal_blocks(int entry_bytes) { return entry_bytes == 4 ? 3 : 2; }
+constexpr int gpu_tridiagonal_registers(int entry_bytes) {
+  return entry_bytes == 4 ? 80 : entry_bytes == 8 ? 128 : 256;
+}
 
 /// The most diagonals below the main one that band sweeps are compiled for.
 inline constexpr int gpu_band_limit = 8;
-/// From this many bands on, each is factored by one thread and not by a warp.
-inline constexpr Index gpu_band_threads_from = 2048;
+/// Up to this many bands, even a narrow one is factored by a whole warp. The bits are the same.
+inline constexpr Index gpu_few_bands = 4096;
 
 /// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.
 /// A block stages `slots` matrices.

@@ -76,13 +76,19 @@ BOTRYS_INLINE void eliminate_below(int below, Int offset, Entry entry, Multiplie
   }
 }
 
+/// The steps [begin, end) of a factorisation, which touch the columns up to end + reach.
+struct BandSteps {
+  int begin = 0, end = 0;
+  int filled = 0;  ///< The last column that any exchange has reached.
+};
+
 /// Overwrites the storage with the factors, and sets the 1-based pivots.
 template <class Team, class T, class Int, class By>
 BOTRYS_INLINE void factor_band(const Team& team, BandShape shape, Matrix<T> storage,
-                               Matrix<Int> pivots, bool pivoting, By& by) {
+                               Matrix<Int> pivots, bool pivoting, By& by, BandSteps& steps) {
   const Matrix<T> a = shape.square(storage);
-  int filled = 0;  // the last column that any exchange has reached
-  for (int j = 0; j < shape.n; ++j) {
+  int filled = steps.filled;
+  for (int j = steps.begin; j < steps.end; ++j) {
     const int rest = shape.n - 1 - j, below = smaller(shape.below, rest);
     const T top = a(j, j);
     T pivot = top;
@@ -110,6 +116,7 @@ BOTRYS_INLINE void factor_band(const Team& team, BandShape shape, Matrix<T> stor
                      : update(std::integral_constant<int, 1>{}, first);
     });
   }
+  steps.filled = filled;
 }
 
 /// One thread overwrites y(position, c), for C columns, with the solutions. The factors may be

@@ -34,15 +34,41 @@ BOTRYS_INLINE int judge_band(const Team& team, BandShape shape, Matrix<T> storag
   return zero < n ? static_cast<int>(zero + 1) : status::success;
 }
 
+/// Fast memory, through which a band's columns pass as it is factored. The default is none.
+template <class T>
+struct BandWindow {
+  T* entries = nullptr;
+  int size = 0;
+};
+
+template <class Team, class T>
+BOTRYS_INLINE void factor_through(BandWindow<T> window, const Team& team, BandShape shape,
+                                  Matrix<T> storage, Matrix<int> pivots, bool pivoting) {
+  const int rows = shape.rows(), columns = window.size / rows;
+  const bool passes = window.entries != nullptr;
+  TrueDivision by;
+  for (BandSteps steps; steps.end < shape.n;) {
+    const int first = steps.begin = steps.end,
+              count = passes ? smaller(columns, shape.n - first) : 0;
+    steps.end = !passes || first + count == shape.n ? shape.n : first + columns - shape.reach();
+    team.each(count * rows,
+              [&](int e) { window.entries[e] = storage(e % rows, first + e / rows); });
+    factor_band(team, shape,
+                passes ? Matrix<T>{window.entries - Index{first} * rows, 1, rows} : storage, pivots,
+                pivoting, by, steps);
+    team.each(count * rows,
+              [&](int e) { storage(e % rows, first + e / rows) = window.entries[e]; });
+  }
+}
+
 /// Factors a band that is in its storage, and returns the status. Factors that are not finite get
 /// NaN on their diagonal.
 template <class Team, class T>
 BOTRYS_INLINE int factor_and_judge(const Team& team, BandShape shape, Matrix<T> storage,
-                                   Matrix<int> pivots, bool pivoting) {
+                                   Matrix<int> pivots, bool pivoting, BandWindow<T> window = {}) {
   const Matrix<T> a = shape.square(storage);
   const bool finite = band_is_finite(team, a, shape.n, shape.below, shape.above);
-  TrueDivision by;
-  factor_band(team, shape, storage, pivots, pivoting, by);
+  factor_through(window, team, shape, storage, pivots, pivoting);
   const int verdict =
       finite ? judge_band(team, shape, storage, pivots, status::overflow) : status::not_finite;
   if (verdict < 0) team.each(shape.n, [&](Index j) { a(j, j) = not_a_number<T>(); });
@@ -51,12 +77,12 @@ BOTRYS_INLINE int factor_and_judge(const Team& team, BandShape shape, Matrix<T> 
 
 template <class Team, class T>
 BOTRYS_INLINE void factor_band_member(const Team& team, const BandLuProblem<T>& problem,
-                                      Member member) {
+                                      Member member, BandWindow<T> window = {}) {
   const Matrix<T> storage = problem.lu[member];
   problem.in_place ? clear_fill(team, problem.shape, storage)
                    : spread_band(team, problem.a, member, problem.shape, storage);
-  const int verdict =
-      factor_and_judge(team, problem.shape, storage, problem.pivots[member], problem.pivoting);
+  const int verdict = factor_and_judge(team, problem.shape, storage, problem.pivots[member],
+                                       problem.pivoting, window);
   once(team, [&] { report(problem.info, member, verdict); });
 }
 

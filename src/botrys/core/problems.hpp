@@ -4,6 +4,7 @@
 
 #include <botrys/core/descriptor.hpp>
 #include <botrys/core/scalars.hpp>
+#include <botrys/core/sparsity.hpp>
 
 namespace botrys::detail {
 
@@ -25,10 +26,12 @@ struct Coefficients {
   Matrices<const T> stored;
   Matrices<const T> gamma{};
   bool conjugated = false;
+  Sparsity sparsity{};  ///< If there is one, each member of `stored` is a column of its values.
 
-  BOTRYS_INLINE bool as_stored() const {
-    return gamma.data == nullptr && !(is_complex<T> && conjugated);
+  BOTRYS_INLINE bool transforms() const {
+    return gamma.data != nullptr || (is_complex<T> && conjugated);
   }
+  BOTRYS_INLINE bool as_stored() const { return !transforms() && !sparsity; }
   BOTRYS_INLINE T gamma_of(Member member) const {
     return gamma.data == nullptr ? T{} : *gamma[member].data;
   }
@@ -44,7 +47,8 @@ struct Coefficients {
   }
 
   BOTRYS_INLINE T operator()(Member member, Index i, Index j) const {
-    return transform(stored[member](i, j), gamma_of(member), i == j);
+    return transform(sparsity ? sparsity.entry(stored[member], i, j) : stored[member](i, j),
+                     gamma_of(member), i == j);
   }
 };
 

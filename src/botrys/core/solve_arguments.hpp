@@ -5,6 +5,8 @@
 
 namespace botrys::detail {
 
+struct PatternInfo;
+
 enum class SolveKind { general, inverse, lu, triangular, cholesky };
 
 struct SolveArguments {
@@ -17,15 +19,18 @@ struct SolveArguments {
   Triangle triangle = Triangle::lower;
   bool unit_diagonal = false;
   Side side = Side::left;
+  const PatternInfo* pattern = nullptr;  ///< If there is one, `a` holds its values.
 };
 
 template <class Exec>
 void dispatch(const Exec& exec, SolveArguments arguments, const Options& options);
 
-template <class Exec, class A, class B, class X, class Info>
+/// A has `MatrixAxes` beside those of the batch.
+template <class Exec, int MatrixAxes = 2, class A, class B, class X, class Info>
 SolveArguments solve_arguments(SolveKind kind, const char* a_name, const A& a, const B& b,
                                const X& x, const Info& info) {
-  constexpr int axes = batch_axes<A>();
+  static_assert(rank_of<A> >= MatrixAxes, "botrys: a matrix must be (batch, row, column).");
+  constexpr int axes = rank_of<A> - MatrixAxes;
   check_sides<axes, B, X>();
   return {kind,
           common_scalar<A, B, X>(),

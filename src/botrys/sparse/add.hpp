@@ -1,0 +1,109 @@
+// The sum of two sparse matrices.
+#pragma once
+
+#include <botrys/sparse/arrangement.hpp>
+#include <botrys/sparse/kokkos_kernels.hpp>
+
+namespace botrys {
+namespace detail::sparse {
+
+/// The sum where one term has no entries.
+template <class M>
+struct ScaleEntries {
+  Rows<M> a;
+  ValueOf<M> factor;
+  OffsetOf<M>* offsets;
+  OrdinalOf<M>* indices;
+  ValueOf<M>* values;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (i <= a.rows) offsets[i] = a.count > 0 ? a.offsets[i] : 0;
+    if (i >= a.count) return;
+    indices[i] = a.indices[i];
+    values[i] = factor * a.values[i];
+  }
+};
+
+}  // namespace detail::sparse
+
+namespace sparse {
+
+/// alpha A + beta B, whose pattern is found once: the union of theirs, whatever the values are.
+template <class Exec, class M>
+class Sum {
+  using T = detail::sparse::ValueOf<M>;
+  using Own = detail::sparse::Owned<M, Exec>;
+
+ public:
+  /// It waits for `exec`.
+  template <class N>
+  Sum(const Exec& exec, T alpha, const M& a, T beta, const N& b)
+      : a_(canonical(exec, a, a, b)), b_(canonical(exec, b, a, b)) {
+    compute(exec, alpha, a, beta, b, true);
+  }
+
+  detail::sparse::Owned<M> matrix() const {
+    return detail::sparse::retyped<detail::sparse::Owned<M>>(c_);
+  }
+
+  /// Overwrites the values of matrix(), from matrices with the same patterns.
+  template <class N>
+  void refill(const Exec& exec, T alpha, const M& a, T beta, const N& b) {
+    compute(exec, alpha, a, beta, b, false);
+  }
+
+ private:
+  template <class Term, class N>
+  static detail::sparse::Canonical<Own> canonical(const Exec& exec, const Term& term, const M& a,
+                                                  const N& b) {
+    using namespace detail::sparse;
+    static_assert(std::is_same_v<Owned<N, Exec>, Own>,
+                  "botrys::sparse: A and B must have the same scalar, index and offset types.");
+    if (a.numRows() != b.numRows() || a.numCols() != b.numCols())
+      fail("add", show("A", a) + " and " + show("B", b) + " must have the same shape");
+    return {"add", exec, rows_of<Exec>(term), Op::none};
+  }
+
+  template <class N>
+  void compute(const Exec& exec, T alpha, const M& first, T beta, const N& second, bool is_new) {
+    using namespace detail::sparse;
+    const auto a = a_.of("Sum::refill", "A", exec, rows_of<Exec>(first)),
+               b = b_.of("Sum::refill", "B", exec, rows_of<Exec>(second));
+    const auto turn = detail::take_turn();
+    if (a.count > 0 && b.count > 0) {
+      if (is_new) require_countable<Own>("add", a.count + b.count);
+      if (is_new) c_ = adder_->prepare(exec, borrowed(a), borrowed(b));
+      return adder_->fill(exec, alpha, borrowed(a), beta, borrowed(b), c_);
+    }
+    const auto term = a.count > 0 ? a : b;
+    if (is_new) {
+      c_ = assemble<Own>(a.rows, a.columns, allocate<OffsetOf<M>, M>(exec, "offsets", a.rows + 1),
+                         allocate<OrdinalOf<M>, M>(exec, "indices", term.count),
+                         allocate<T, M>(exec, "values", term.count));
+    }
+    for_each_index("botrys::sparse::add", exec, std::max(term.rows + 1, term.count),
+                   ScaleEntries<Own>{term, a.count > 0 ? alpha : beta,
+                                     const_cast<OffsetOf<M>*>(c_.graph.row_map.data()),
+                                     c_.graph.entries.data(), c_.values.data()});
+  }
+
+  detail::sparse::Canonical<Own> a_, b_;
+  std::shared_ptr<detail::sparse::kernels::Adder<Own>> adder_ =
+      std::make_shared<detail::sparse::kernels::Adder<Own>>();
+  Own c_;
+};
+
+template <class Exec, class T, class M, class U, class N>
+Sum(const Exec&, T, const M&, U, const N&) -> Sum<Exec, M>;
+
+/// alpha A + beta B. It waits for `exec`.
+template <class Exec, detail::sparse::AnyMatrix M, detail::sparse::AnyMatrix N>
+detail::sparse::Owned<M> add(const Exec& exec, detail::sparse::ValueOf<M> alpha, const M& a,
+                             detail::sparse::ValueOf<M> beta, const N& b) {
+  const Sum<Exec, M> plan(exec, alpha, a, beta, b);
+  exec.fence();
+  return plan.matrix();
+}
+
+}  // namespace sparse
+}  // namespace botrys

@@ -1,0 +1,135 @@
+// The one place that calls Kokkos Kernels, and knows its versions. Its routines get only matrices
+// that have entries, and its sums and products only such as have sorted rows and no column twice.
+#pragma once
+
+#include <KokkosKernels_Handle.hpp>
+#include <KokkosSparse_spadd.hpp>
+#include <KokkosSparse_spmv.hpp>
+#include <botrys/sparse/matrix.hpp>
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#include <KokkosSparse_SortCrs.hpp>
+#include <KokkosSparse_spgemm.hpp>
+#endif
+
+namespace botrys::detail::sparse::kernels {
+
+/// Runs a routine that can only use the default instance, in its place in the order of `exec`.
+template <class Exec, class Routine>
+void on_default_instance(const Exec& exec, Routine routine) {
+  exec.fence();
+  routine();
+  Exec{}.fence();
+}
+
+/// Calls routine(exec) where Kokkos Kernels takes an instance, and else routine().
+template <class Exec, class Routine>
+void on_instance(const Exec& exec, Routine routine) {
+#if KOKKOS_VERSION >= 40300
+  routine(exec);
+#else
+  on_default_instance(exec, routine);
+#endif
+}
+
+template <class M>
+using Handle = KokkosKernels::Experimental::KokkosKernelsHandle<
+    OffsetOf<M>, OrdinalOf<M>, ValueOf<M>, typename M::execution_space, typename M::memory_space,
+    typename M::memory_space>;
+
+template <class Exec, class M, class X, class Y>
+void spmv(const Exec& exec, Op op, ValueOf<M> alpha, const M& a, const X& x, ValueOf<M> beta,
+          const Y& y) {
+  const char* mode = op == Op::none                                            ? "N"
+                     : op == Op::transpose || std::is_arithmetic_v<ValueOf<M>> ? "T"
+                                                                               : "H";
+#if KOKKOS_VERSION < 40300
+  if (op != Op::none && beta == ValueOf<M>(0)) {  // it would multiply NaN by that
+    Kokkos::deep_copy(exec, y, 0);
+    beta = 1;
+  }
+#endif
+  on_instance(exec, [&](const auto&... instance) {
+    KokkosSparse::spmv(instance..., mode, alpha, a, x, beta, y);
+  });
+}
+
+/// The pattern of a sum, and then its values.
+template <class M>
+class Adder {
+ public:
+  template <class Exec>
+  M prepare(const Exec& exec, const M& a, const M& b) {
+#if KOKKOS_VERSION >= 40300
+    handle_.create_spadd_handle(true, true);
+#else
+    handle_.create_spadd_handle(true);
+#endif
+    M c;
+    on_instance(exec, [&](const auto&... instance) {
+      KokkosSparse::spadd_symbolic(instance..., &handle_, a, b, c);
+    });
+    return assemble<M>(a.numRows(), a.numCols(), c.graph.row_map, c.graph.entries,
+                       c.values);  // 3.4 guesses the columns
+  }
+
+  template <class Exec>
+  void fill(const Exec& exec, ValueOf<M> alpha, const M& a, ValueOf<M> beta, const M& b, M c) {
+    on_instance(exec, [&](const auto&... instance) {
+      KokkosSparse::spadd_numeric(instance..., &handle_, alpha, a, beta, b, c);
+    });
+  }
+
+ private:
+  Handle<M> handle_;
+};
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+
+template <class M>
+void sort_on_gpu(const GpuSpace& exec, const M& a) {
+  KokkosSparse::sort_crs_matrix(exec, a);
+}
+
+/// The pattern of a product, and then its values. On the host we have our own, since that of 3.4
+/// leaves rows unsorted and cannot be refilled.
+template <class M>
+class GpuMultiplier {
+ public:
+  M prepare(const GpuSpace& exec, const Rows<M>& a, const Rows<M>& b) {
+    handle_.create_spgemm_handle();
+    M c;
+    on_default_instance(exec, [&] {
+      KokkosSparse::spgemm_symbolic(handle_, borrowed(a), false, borrowed(b), false, c);
+    });
+    return c;
+  }
+
+  /// Both at once, which is faster where nothing need be kept.
+  static M multiply(const GpuSpace& exec, const Rows<M>& a, const Rows<M>& b) {
+    M c;
+    on_default_instance(
+        exec, [&] { c = KokkosSparse::spgemm<M>(borrowed(a), false, borrowed(b), false); });
+    return c;
+  }
+
+  void fill(const GpuSpace& exec, const Rows<M>& a, const Rows<M>& b, M c) {
+    on_default_instance(exec, [&] {
+      KokkosSparse::spgemm_numeric(handle_, borrowed(a), false, borrowed(b), false, c);
+    });
+  }
+
+ private:
+  Handle<M> handle_;
+};
+
+#else
+
+template <class M>
+void sort_on_gpu(const GpuSpace& exec, const M& a);
+template <class M>
+class GpuMultiplier;
+
+#endif
+
+}  // namespace botrys::detail::sparse::kernels

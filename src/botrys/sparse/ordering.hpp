@@ -1,0 +1,226 @@
+// Puts entries in the order of their rows and columns. Entries of one place stay in the order in
+// which they came, so that their sum has the same bits in every run.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <botrys/core/reals.hpp>
+#include <botrys/sparse/matrix.hpp>
+#include <vector>
+
+namespace botrys::detail::sparse {
+
+/// Counts entries, with as many bits as M's offsets have.
+template <class M>
+using Position = std::conditional_t<sizeof(OffsetOf<M>) == 4, std::uint32_t, std::uint64_t>;
+
+template <class M>
+struct Ordering {
+  ArrayFor<OffsetOf<M>, M> offsets;
+  ArrayFor<OrdinalOf<M>, M> indices;
+  ArrayFor<Position<M>, M> sources;  ///< Where each entry came from.
+};
+
+// A source of entries has rows, columns, count, in_column_order, and each(begin, end, f), which
+// calls f(entry, row, column) in order for a range of them.
+
+template <class I, class J>
+struct Coordinates {
+  static constexpr bool in_column_order = false;
+
+  Index rows, columns, count;
+  const I* i;
+  const J* j;
+  Index i_stride, j_stride;
+
+  KOKKOS_FUNCTION Index row(Index e) const { return static_cast<Index>(i[e * i_stride]); }
+
+  template <class F>
+  KOKKOS_FUNCTION void each(Index begin, Index end, F f) const {
+    for (Index e = begin; e < end; ++e) f(e, row(e), static_cast<Index>(j[e * j_stride]));
+  }
+};
+
+/// Those of a matrix, or of its transpose.
+template <class M, bool Transposed>
+struct EntriesOf {
+  static constexpr bool in_column_order = Transposed;
+
+  Rows<M> a;
+  Index rows = Transposed ? a.columns : a.rows, columns = Transposed ? a.rows : a.columns,
+        count = a.count;
+
+  template <class F>
+  KOKKOS_FUNCTION void each(Index begin, Index end, F f) const {
+    for (Index e = begin, row = begin < end ? a.row_of(begin) : 0; e < end; ++row) {
+      for (const Index stop = smaller(end, a.end(row)); e < stop; ++e)
+        Transposed ? f(e, Index{a.indices[e]}, row) : f(e, row, Index{a.indices[e]});
+    }
+  }
+};
+
+/// Calls f(entry, row, column) for all entries of a source, a run of them on each thread.
+template <class Source, class F>
+struct EachEntry {
+  Source source;
+  Index run;
+  F f;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    source.each(i * run, smaller((i + 1) * run, source.count), f);
+  }
+};
+
+template <class Exec, class Source, class F>
+void for_each_entry(const char* label, const Exec& exec, const Source& source, F f) {
+  const Index run = is_gpu<Exec> ? 4 : 1 << 14;
+  for_each_index(label, exec, ceil_div(source.count, run), EachEntry<Source, F>{source, run, f});
+}
+
+/// Sorts each row by its columns, stably, and what rides along with them.
+template <class Exec, class Offset, class Ordinal, class Rider>
+void sort_rows_on_host(const Exec& exec, Index rows, const Offset* offsets, Ordinal* indices,
+                       Rider* riders) {
+  constexpr Index run = 512, short_row = 24;
+  const auto sort_run = [=](Index i) {
+    std::vector<std::pair<Ordinal, Index>> order;
+    std::vector<Rider> old;
+    for (Index row = i * run; row < smaller((i + 1) * run, rows); ++row) {
+      const auto begin = static_cast<Index>(offsets[row]),
+                 end = static_cast<Index>(offsets[row + 1]);
+      if (end - begin <= short_row) {
+        for (Index e = begin + 1; e < end; ++e) {
+          const Ordinal index = indices[e];
+          const Rider rider = riders[e];
+          Index place = e;
+          for (; place > begin && indices[place - 1] > index; --place) {
+            indices[place] = indices[place - 1];
+            riders[place] = riders[place - 1];
+          }
+          indices[place] = index;
+          riders[place] = rider;
+        }
+      } else if (!std::is_sorted(indices + begin, indices + end)) {
+        order.clear();
+        for (Index e = begin; e < end; ++e) order.emplace_back(indices[e], e - begin);
+        std::sort(order.begin(), order.end());
+        old.assign(riders + begin, riders + end);
+        for (Index e = begin; e < end; ++e) {
+          indices[e] = order[e - begin].first;
+          riders[e] = old[order[e - begin].second];
+        }
+      }
+    }
+  };
+  Kokkos::parallel_for(
+      "botrys::sparse[sort]",
+      Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>(exec, 0, ceil_div(rows, run))
+          .set_chunk_size(1),
+      sort_run);
+}
+
+/// By counting. Each thread takes a share of the entries, and has its own cursor in every row.
+template <class Exec, class Source, class M>
+void order_on_host(const Exec& exec, const Source& source, const Ordering<M>& ordering) {
+  const Index rows = source.rows,
+              shares = std::clamp<Index>(source.count / (rows + 1), 1, exec.concurrency()),
+              share = ceil_div(source.count, shares);
+  std::vector<OffsetOf<M>> cursors(shares * rows);
+  const auto each_share = [&](auto f) {
+    for_each_index("botrys::sparse[order]", exec, shares, [&](Index s) {
+      source.each(smaller(s * share, source.count), smaller((s + 1) * share, source.count),
+                  [f, own = cursors.data() + s * rows](Index e, Index row, Index column) {
+                    f(own[row]++, e, column);
+                  });
+    });
+  };
+  each_share([](auto, Index, Index) {});
+  OffsetOf<M> total = 0;
+  for (Index row = 0; row <= rows; ++row) {
+    ordering.offsets(row) = total;
+    for (Index s = 0; s < shares && row < rows; ++s)
+      total += std::exchange(cursors[s * rows + row], total);
+  }
+  each_share([indices = ordering.indices.data(), sources = ordering.sources.data()](
+                 auto place, Index e, Index column) {
+    indices[place] = static_cast<OrdinalOf<M>>(column);
+    sources[place] = static_cast<Position<M>>(e);
+  });
+  if (!Source::in_column_order)
+    sort_rows_on_host(exec, rows, ordering.offsets.data(), ordering.indices.data(),
+                      ordering.sources.data());
+}
+
+/// A stable radix sort by the bits [first_bit, end_bit) of the keys, in the compiled library. The
+/// first arrays hold the input, and the second the result.
+template <class Rider>
+void sort_pairs(const GpuSpace& exec, std::uint64_t* keys, std::uint64_t* sorted_keys,
+                Rider* riders, Rider* sorted_riders, Index count, int first_bit, int end_bit);
+
+/// A key is a row, and after it a column of `shift` bits.
+template <class M>
+struct Keys {
+  std::uint64_t* keys;
+  Position<M>* sources;
+  OffsetOf<M>* offsets;
+  OrdinalOf<M>* indices;
+  Index rows, count;
+  int shift;
+
+  KOKKOS_FUNCTION void operator()(Index e, Index row, Index column) const {
+    keys[e] = static_cast<std::uint64_t>(row) << shift | column;
+    sources[e] = static_cast<Position<M>>(e);
+  }
+
+  /// Once they are sorted.
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (i < count)
+      indices[i] = static_cast<OrdinalOf<M>>(keys[i] & ((std::uint64_t{1} << shift) - 1));
+    if (i > rows) return;
+    Index low = 0;
+    for (Index high = count; low < high;) {
+      const Index middle = (low + high) / 2;
+      static_cast<Index>(keys[middle] >> shift) < i ? low = middle + 1 : high = middle;
+    }
+    offsets[i] = static_cast<OffsetOf<M>>(low);
+  }
+};
+
+template <class Source, class M>
+void order_on_gpu(const char* call, const GpuSpace& exec, const Source& source,
+                  const Ordering<M>& ordering) {
+  const auto bits = [](Index extent) {
+    return static_cast<int>(
+        std::bit_width(static_cast<std::uint64_t>(larger<Index>(extent, 2) - 1)));
+  };
+  const int shift = bits(source.columns), end_bit = shift + bits(source.rows);
+  if (end_bit > 63)
+    fail(call, show("the matrix", source.rows, source.columns) + " has too many places");
+  const auto keys = allocate<std::uint64_t, M>(exec, "keys", 2 * source.count);
+  const auto sources = allocate<Position<M>, M>(exec, "sources", source.count);
+  Keys<M> kernel{
+      keys.data(),  sources.data(), ordering.offsets.data(), ordering.indices.data(), source.rows,
+      source.count, shift};
+  for_each_entry("botrys::sparse[keys]", exec, source, kernel);
+  kernel.keys += source.count;
+  sort_pairs(exec, keys.data(), kernel.keys, sources.data(), ordering.sources.data(), source.count,
+             Source::in_column_order ? shift : 0, end_bit);
+  for_each_index("botrys::sparse[order]", exec, larger(source.count, source.rows + 1), kernel);
+  exec.fence();
+}
+
+template <class M, class Exec, class Source>
+Ordering<M> order_entries(const char* call, const Exec& exec, const Source& source) {
+  require_countable<M>(call, source.count);
+  const Ordering<M> ordering{allocate<OffsetOf<M>, M>(exec, "offsets", source.rows + 1),
+                             allocate<OrdinalOf<M>, M>(exec, "indices", source.count),
+                             allocate<Position<M>, M>(exec, "sources", source.count)};
+  if constexpr (is_gpu<Exec>) {
+    order_on_gpu(call, exec, source, ordering);
+  } else {
+    order_on_host(exec, source, ordering);
+  }
+  return ordering;
+}
+
+}  // namespace botrys::detail::sparse

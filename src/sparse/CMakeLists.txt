@@ -1,0 +1,6 @@
+add_library(botrys_sparse batched.cpp checks.cpp)
+if(BOTRYS_HAS_GPU)
+  target_sources(botrys_sparse PRIVATE radix_sort.cpp)
+endif()
+target_link_libraries(botrys_sparse PUBLIC botrys Kokkos::kokkoskernels)
+botrys_library(botrys_sparse sparse)
