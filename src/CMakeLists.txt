@@ -30,12 +30,12 @@ function(botrys_library target name)
 endfunction()
 
 add_library(botrys
-  dispatch/band.cpp dispatch/block_tridiagonal.cpp dispatch/tridiagonal_adjoint.cpp
-  dispatch/batches.cpp dispatch/call.cpp dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp
-  dispatch/gemm.cpp dispatch/lu.cpp dispatch/overlap.cpp dispatch/qr.cpp dispatch/rcond.cpp
-  dispatch/solve.cpp dispatch/solve_adjoint.cpp
-  dispatch/status.cpp dispatch/subsets.cpp dispatch/version.cpp dispatch/workspace.cpp
-  team/band.cpp team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
+  dispatch/band.cpp dispatch/batches.cpp dispatch/block_tridiagonal.cpp dispatch/call.cpp
+  dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp dispatch/gemm.cpp dispatch/lu.cpp
+  dispatch/overlap.cpp dispatch/qr.cpp dispatch/rcond.cpp dispatch/solve.cpp
+  dispatch/solve_adjoint.cpp dispatch/status.cpp dispatch/subsets.cpp
+  dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp dispatch/workspace.cpp team/band.cpp
+  team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
 if(BOTRYS_VENDORS)
   list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
   target_sources(botrys PRIVATE ${libraries}
@@ -65,7 +65,8 @@ if(BOTRYS_HAS_GPU)
     set(gpu_kernels native)
   endif()
   botrys_kernels(botrys_gpu
-    gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp gpu/qr.cpp gpu/solve.cpp)
+    gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
+    gpu/qr.cpp gpu/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
@@ -73,9 +74,9 @@ if(BOTRYS_HAS_GPU)
 endif()
 
 botrys_kernels(botrys_cpu
-  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp cpu/expm_rows.cpp cpu/gemm.cpp
-  cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/product.cpp
-  cpu/qr.cpp cpu/solve.cpp)
+  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp
+  cpu/expm_rows.cpp cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
+  cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)
 botrys_part(botrys_cpu)
 foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)

@@ -10,12 +10,12 @@ target_include_directories(numerical_tests PUBLIC ${PROJECT_SOURCE_DIR}/support 
 target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
 
 add_executable(unit_tests
-  band_driver.cpp band_misuse_test.cpp driver.cpp guest_test.cpp main.cpp misuse_test.cpp shapes_test.cpp status_test.cpp)
+  band_driver.cpp band_shapes_test.cpp driver.cpp guest_test.cpp main.cpp misuse_test.cpp shapes_test.cpp status_test.cpp)
 target_link_libraries(unit_tests PRIVATE numerical_tests botrys::botrys)
 botrys_uses_kokkos(unit_tests)
 
 foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large Lu Triangular Cholesky Gemm Qr Expm ExpmCorpus
-                       Tridiagonal Banded BlockTridiagonal BandMisuse Shapes Misuse Overlap Status Version Guest)
+                       Tridiagonal Banded BlockTridiagonal BandShapes Shapes Misuse Overlap Status Version Guest)
   add_test(NAME ${suite} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

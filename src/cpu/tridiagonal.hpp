@@ -12,7 +12,7 @@ namespace botrys::detail::cpu {
 template <class T>
 class LanesTridiagonal {
   using W = Wide<T>;
-  static constexpr int w = width<T>, together = 1;
+  static constexpr int w = width<T>;
 
   /// A row of the system. It gives way to that of U: the reciprocal of its pivot, and what follows.
   struct Row {
@@ -32,8 +32,8 @@ class LanesTridiagonal {
         // Entry (j + 1, j) is the j-th of `below_`, and (j, j + 1) of `above_`.
         below_(off_diagonal(problem.a, !problem.a.transposed)),
         above_(off_diagonal(problem.a, problem.a.transposed)),
-        size_(larger(together * w, pack_size<T>(sizeof(T) * 4 * n_, problem.b.interleaved()) /
-                                       (together * w) * together * w)),
+        size_(pack_size<T>(sizeof(T) * (problem.b.interleaved() ? 4 : 1) * n_,
+                           problem.b.interleaved())),
         layout_{4, 0, 4 * (n_ | 1)},
         rows_(arena.take<Row>(size_ / w * (n_ | 1))),
         loaders_{{arena, below_, n_ - 1, 1, layout_},
@@ -59,15 +59,14 @@ class LanesTridiagonal {
       const bool streams = solid_ && pack.consecutive() && count == size_;
       for (int i = 0; i < 4 && !streams; ++i) loaders_[i].load(operands[i], pack, starts[i]);
       Slots failed = 0;
-      for (int g = 0; g < pack.groups<T>(); g += together) {
+      for (int g = 0; g < pack.groups<T>(); ++g) {
         const auto fetch = [&](int row) BOTRYS_LAMBDA {
-          BOTRYS_ROLLED for (int job = 0; streams && job < 4 * together; ++job) {
-            const int i = job % 4, group = g + job / 4;
-            load_square(operands[i], pack[group * w], row, n_ - row - (i % 2 == 0 ? 1 : 0),
-                        starts[i] + 4 * (group * (n_ | 1) + row));
+          BOTRYS_ROLLED for (int i = 0; i < (streams ? 4 : 0); ++i) {
+            load_square(operands[i], pack[g * w], row, n_ - row - (i % 2 == 0 ? 1 : 0),
+                        starts[i] + 4 * (g * (n_ | 1) + row));
           }
         };
-        failed |= solve(rows_ + g * (n_ | 1), fetch) << (g * w);
+        failed |= Slots{solve(rows_ + g * (n_ | 1), fetch)} << (g * w);
       }
       pack.report_success(problem_.info);
       for_each_slot(failed & pack.live(), [&](int slot) { careful_.redo(Solo{}, pack[slot], 0); });
@@ -101,62 +100,45 @@ class LanesTridiagonal {
     }
   }
 
-  /// Returns the slots that cannot be trusted. fetch(row) brings in the `w` rows from that one on,
-  /// unless they are there: the processor then does that while it waits for divisions.
+  /// Returns the lanes that cannot be trusted. fetch(row) brings in the `w` rows from that one on,
+  /// unless they are there. The processor does that while each row waits for the division before
+  /// it.
   template <class Fetch>
-  Slots solve(Row* first, Fetch fetch) {
-    fetch(0);
+  unsigned solve(Row* rows, Fetch fetch) {
     const int n = n_;
-    const bool conjugated = problem_.a.conjugated;
-    Row* rows[together];
-    W own[together], right[together], side[together];
-    ByReciprocal<T> by[together];
-    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
-      rows[g] = first + g * (n | 1);
-      rows[g][n - 1].above = W{};
-      own[g] = conjugate_if(conjugated, rows[g]->diagonal);
-      right[g] = conjugate_if(conjugated, rows[g]->above);
-      side[g] = rows[g]->side;
-    }
+    const auto read = [rows, conjugated = problem_.a.conjugated](int j) BOTRYS_LAMBDA {
+      return Row{conjugate_if(conjugated, rows[j].below),
+                 conjugate_if(conjugated, rows[j].diagonal),
+                 conjugate_if(conjugated, rows[j].above), rows[j].side};
+    };
+    fetch(0);
+    rows[n - 1].above = W{};
+    Row own = read(0);
+    ByReciprocal<T> by;
     BOTRYS_ROLLED for (int j = 1; j < n; ++j) {
       if (j % w == w / 2) fetch(j + w / 2);
       prefetcher_.step(lines_for<T>(4));
-      BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
-        const Row& stored = rows[g][j];
-        const Row next{conjugate_if(conjugated, stored.below),
-                       conjugate_if(conjugated, stored.diagonal),
-                       conjugate_if(conjugated, stored.above), stored.side};
-        const auto exchanges = size(next.below) > size(own[g]);
-        const Row u{by[g].inverse(select(exchanges, next.below, own[g])),
-                    select(exchanges, next.diagonal, right[g]), select(exchanges, next.above, W{}),
-                    select(exchanges, next.side, side[g])};
-        const W multiplier = select(exchanges, own[g], next.below) * u.below;
-        own[g] =
-            subtract_product(select(exchanges, right[g], next.diagonal), multiplier, u.diagonal);
-        right[g] = subtract_product(select(exchanges, W{}, next.above), multiplier, u.above);
-        side[g] = subtract_product(select(exchanges, side[g], next.side), multiplier, u.side);
-        rows[g][j - 1] = u;
-      }
+      const Row next = read(j);
+      const auto exchanges = size(next.below) > size(own.diagonal);
+      const Row u{by.inverse(select(exchanges, next.below, own.diagonal)),
+                  select(exchanges, next.diagonal, own.above), select(exchanges, next.above, W{}),
+                  select(exchanges, next.side, own.side)};
+      const W multiplier = select(exchanges, own.diagonal, next.below) * u.below;
+      own.diagonal =
+          subtract_product(select(exchanges, own.above, next.diagonal), multiplier, u.diagonal);
+      own.above = subtract_product(select(exchanges, W{}, next.above), multiplier, u.above);
+      own.side = subtract_product(select(exchanges, own.side, next.side), multiplier, u.side);
+      rows[j - 1] = u;
     }
-    W nearest[together], second[together] = {};
-    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
-      rows[g][n - 1].side = nearest[g] = side[g] * by[g].inverse(own[g]);
-    }
+    W nearest = rows[n - 1].side = own.side * by.inverse(own.diagonal), second{};
     BOTRYS_ROLLED for (int j = n - 2; j >= 0; --j) {
       prefetcher_.step(lines_for<T>(1));
-      BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
-        Row& u = rows[g][j];
-        u.side =
-            subtract_product(subtract_product(u.side, u.above, second[g]), u.diagonal, nearest[g]) *
-            u.below;
-        second[g] = std::exchange(nearest[g], u.side);
-      }
+      Row& u = rows[j];
+      u.side = subtract_product(subtract_product(u.side, u.above, second), u.diagonal, nearest) *
+               u.below;
+      second = std::exchange(nearest, u.side);
     }
-    Slots failed = 0;
-    BOTRYS_UNROLL for (int g = 0; g < together; ++g) {
-      failed |= Slots{by[g].range.odd_lanes() | lane_bits(!is_finite(nearest[g]))} << (g * w);
-    }
-    return failed;
+    return by.range.odd_lanes() | lane_bits(!is_finite(nearest));
   }
 
   const BandSolveProblem<T>& problem_;

@@ -32,6 +32,8 @@ inline constexpr Crossovers qr{{96, 97}, {32, 256}};
 inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
 /// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
 inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
+/// In the entries of the pattern.
+inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
 inline constexpr Crossovers expm{{256, 257}, {32, 129}};
 
 /// Up to this size and number of blocks, one kernel does a whole block-tridiagonal solve.

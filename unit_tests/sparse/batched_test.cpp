@@ -58,8 +58,12 @@ TYPED_TEST(SparseBatch, MultiplyAndToDense) {
                     old = this->random.dense(count, shape.rows);
         const long double beta = op == Op::transpose ? 0 : -1;
         const auto y = to_view<TypeParam, Layout>(beta == 0 ? NAN * old : old);
-        sparse::multiply(this->exec, 2, pattern, values, to_view<TypeParam, Layout>(x),
-                         static_cast<float>(beta), y, {op});
+        sparse::multiply(
+            this->exec, 2, pattern, values, to_view<TypeParam, Layout>(x), static_cast<float>(beta),
+            y,
+            {.op = op,
+             .path = op == Op::adjoint && entries.rows == 7 ? botrys::Path::team
+                                                            : botrys::Path::automatic});
         const Dense result = to_dense(y);
         for (int m = 0; m < count; ++m)
           ASSERT_TRUE(this->row(result, m) ==

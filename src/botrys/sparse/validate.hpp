@@ -77,20 +77,23 @@ void check_matrix(const char* call, const Exec& exec, const M& matrix) {
 /// Counts the entries that do not follow a smaller column, less those that start a row.
 template <class M>
 struct CountDisorder {
+  static constexpr bool on_gpu = is_gpu<typename M::execution_space>;
+  static constexpr Index run = on_gpu ? 8 : 4096;
+
   Rows<M> a;
+  Index threads = ceil_div(larger(a.rows, a.count), run);
 
-  KOKKOS_FUNCTION bool falls_at(Index e) const {
-    return e > 0 && e < a.count && a.indices[e] <= a.indices[e - 1];
-  }
-
-  KOKKOS_FUNCTION void operator()(Index i, Index& disorder) const {
-    constexpr Index run = 8;
-    const Index threads = ceil_div(larger(a.rows, a.count), run);
-    for (Index step = 0; step < run; ++step) {
-      const Index e = is_gpu<typename M::execution_space> ? i + step * threads : i * run + step;
-      disorder +=
-          Index{falls_at(e)} - Index{e < a.rows && a.begin(e) < a.end(e) && falls_at(a.begin(e))};
+  KOKKOS_FUNCTION void operator()(Index thread, Index& disorder) const {
+    const Index first = on_gpu ? thread : thread * run, step = on_gpu ? threads : 1,
+                end = first + run * step;
+    const auto falls_at = [&](Index e) { return a.indices[e] <= a.indices[e - 1] ? 1 : 0; };
+    int count = 0;
+    for (Index e = first > 0 ? first : step; e < smaller(end, a.count); e += step)
+      count += falls_at(e);
+    for (Index row = first; row < smaller(end, a.rows); row += step) {
+      if (a.begin(row) > 0 && a.begin(row) < a.end(row)) count -= falls_at(a.begin(row));
     }
+    disorder += count;
   }
 };
 
@@ -98,9 +101,9 @@ struct CountDisorder {
 template <class Exec, class M>
 bool is_canonical(const Exec& exec, const Rows<M>& a) {
   Index disorder = 0;
-  Kokkos::parallel_reduce("botrys::sparse[order]",
-                          Range<Exec>(exec, 0, ceil_div<Index>(larger(a.rows, a.count), 8)),
-                          CountDisorder<M>{a}, Kokkos::Sum<Index>(disorder));
+  const CountDisorder<M> kernel{a};
+  Kokkos::parallel_reduce("botrys::sparse[order]", Range<Exec>(exec, 0, kernel.threads), kernel,
+                          Kokkos::Sum<Index>(disorder));
   return disorder == 0;
 }
 

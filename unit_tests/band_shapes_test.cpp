@@ -4,7 +4,7 @@
 namespace test {
 namespace {
 
-TEST(BandMisuse, WrongShapesThrowBeforeAnythingIsWritten) {
+TEST(BandShapes, WrongShapesThrowBeforeAnythingIsWritten) {
   const Exec exec;
   const View<double**> d("d", 5, 8), shorter("shorter", 5, 7), x("x", 5, 8);
   const View<double***> ab("ab", 5, 4, 8);
@@ -32,7 +32,7 @@ TEST(BandMisuse, WrongShapesThrowBeforeAnythingIsWritten) {
   EXPECT_THAT(elements(diagonal), testing::Each(0));
 }
 
-TEST(BandMisuse, EmptySystemsSucceed) {
+TEST(BandShapes, EmptySystemsSucceed) {
   const View<int*> info("info", 3);
   const auto expect_success = [&](auto call) {
     Kokkos::deep_copy(info, 7);
@@ -52,7 +52,7 @@ TEST(BandMisuse, EmptySystemsSucceed) {
   });
 }
 
-TEST(BandMisuse, NoBatchAxisOrTwo) {
+TEST(BandShapes, NoBatchAxisOrTwo) {
   const auto lower = filled<View<double***>>(1, 6, 11),
              diagonal = filled<View<double***>>(5, 1, 11), b = filled<View<double***>>(5, 6, 11);
   const View<double***> x("x", 5, 6, 11);
@@ -65,7 +65,24 @@ TEST(BandMisuse, NoBatchAxisOrTwo) {
   for (int i = 0; i < 11; ++i) EXPECT_EQ(all(3, 4, i), elements(one)[i]);
 }
 
-TEST(BandMisuse, WorkspaceDoesNotGrowWithTheBatch) {
+TEST(BandShapes, SolidDiagonalsGiveTheBitsOfInterleavedOnes) {
+  for (const int n : {2, 7, 8, 9, 17, 72}) {
+    const auto solve = [&]<class Layout>(Layout /*type*/) {
+      using Lines = View<double**, Layout>;
+      const auto all = filled<View<double***, Kokkos::LayoutRight>>(4, 150, n);
+      std::vector<Lines> lines;
+      for (int i = 0; i < 4; ++i)
+        Kokkos::deep_copy(lines.emplace_back("line", 150, n), Kokkos::subview(all, i, ALL, ALL));
+      botrys::tridiagonal_solve(Exec{}, lines[0], lines[1], lines[2], lines[3], lines[3]);
+      const View<double**, Kokkos::LayoutRight> x("x", 150, n);
+      Kokkos::deep_copy(x, lines[3]);
+      return elements(x);
+    };
+    EXPECT_TRUE(solve(Kokkos::LayoutRight{}) == solve(Kokkos::LayoutLeft{})) << "n " << n;
+  }
+}
+
+TEST(BandShapes, WorkspaceDoesNotGrowWithTheBatch) {
   const View<double*> memory("memory", 2);
   for (const int n : {5, 512, 100'000}) {
     const auto needs = [&](std::size_t count) {
