@@ -7,7 +7,14 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 void __syncthreads();
-void __syncwarp();
+void __syncwarp(unsigned mask);
+struct int2 {
+  int x, y;
+};
+int2 __ldg(const int2* address);
+int __clz(int x);
+template <class T>
+T atomicMax(T* address, T value);
 template <class T>
 T __shfl_sync(unsigned mask, T value, int lane, int width);
 template <class T>

@@ -73,8 +73,10 @@ class PatternProduct {
 
 }  // namespace
 
+/// The library botrys::sparse calls this.
 template <>
-Needs run(const PatternProblem<T>& problem, JobRange jobs, std::byte* scratch) {
+[[gnu::visibility("default")]] Needs run(const PatternProblem<T>& problem, JobRange jobs,
+                                         std::byte* scratch) {
   return run_first_of<PatternProduct>(problem, jobs, scratch);
 }
 

@@ -61,7 +61,8 @@ class LanesTridiagonal {
       Slots failed = 0;
       for (int g = 0; g < pack.groups<T>(); ++g) {
         const auto fetch = [&](int row) BOTRYS_LAMBDA {
-          BOTRYS_ROLLED for (int i = 0; i < (streams ? 4 : 0); ++i) {
+          if (!streams) return;
+          BOTRYS_ROLLED for (int i = 0; i < 4; ++i) {
             load_square(operands[i], pack[g * w], row, n_ - row - (i % 2 == 0 ? 1 : 0),
                         starts[i] + 4 * (g * (n_ | 1) + row));
           }

@@ -101,6 +101,7 @@ class Arrangement {
     };
     const auto runs = allocate<Position<M>, M>(exec, "runs", a.count + 1);
     Steps steps{a, runs.data()};
+    const auto turn = take_turn();
     Kokkos::parallel_for("botrys::sparse[merge]", over(typename Steps::Flag{}, a.count + 1), steps);
     Kokkos::parallel_for("botrys::sparse[merge]", over(typename Steps::FlagRow{}, a.rows), steps);
     Kokkos::parallel_scan("botrys::sparse[merge]", Range<Exec>(exec, 0, a.count + 1),

@@ -19,6 +19,7 @@ struct FindFirst {
 /// The first i in [0, count) for which test(i) holds, or else count. It waits for the instance.
 template <class Exec, class Test>
 Index find_first(const Exec& exec, Index count, Test test) {
+  const auto turn = take_turn();
   Index first = count;
   Kokkos::parallel_reduce("botrys::sparse[check]", Range<Exec>(exec, 0, count),
                           FindFirst<Test>{test}, Kokkos::Min<Index>(first));
@@ -101,6 +102,7 @@ struct CountDisorder {
 template <class Exec, class M>
 bool is_canonical(const Exec& exec, const Rows<M>& a) {
   Index disorder = 0;
+  const auto turn = take_turn();
   const CountDisorder<M> kernel{a};
   Kokkos::parallel_reduce("botrys::sparse[order]", Range<Exec>(exec, 0, kernel.threads), kernel,
                           Kokkos::Sum<Index>(disorder));
