@@ -33,7 +33,7 @@ Csr make_pattern(int n, Index copies) {
   for (Index row = n; row < copies * n; ++row)
     offsets.push_back(offsets[row + 1 - n] + static_cast<int>(count));
   const auto upload = [](const std::vector<int>& values) {
-    const Kokkos::View<int*> view("pattern", values.size());
+    Kokkos::View<int*> view("pattern", values.size());
     Kokkos::deep_copy(view,
                       Kokkos::View<const int*, Kokkos::HostSpace>(values.data(), values.size()));
     return view;

@@ -18,9 +18,10 @@ constexpr Index lines_for(Index entries) {
 }
 
 /// Addresses are integers here, since they may pass the end of an array.
+template <bool IntoFirstLevel = false>
 BOTRYS_INLINE void prefetch(std::intptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, IntoFirstLevel ? 3 : 2);
 }
 
 /// For a kernel that takes members one by one: it runs through an operand a little ahead of them,
@@ -42,7 +43,7 @@ class Stream {
   }
 
   BOTRYS_INLINE void step() {
-    __builtin_prefetch(reinterpret_cast<const void*>(next_), 0, 3);
+    prefetch<true>(next_);
     next_ += pace_;
   }
 

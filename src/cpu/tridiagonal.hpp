@@ -133,7 +133,7 @@ class LanesTridiagonal {
     }
     W nearest = rows[n - 1].side = own.side * by.inverse(own.diagonal), second{};
     BOTRYS_ROLLED for (int j = n - 2; j >= 0; --j) {
-      prefetcher_.step(lines_for<T>(1));
+      prefetcher_.step(lines_for<T>(2));
       Row& u = rows[j];
       u.side = subtract_product(subtract_product(u.side, u.above, second), u.diagonal, nearest) *
                u.below;

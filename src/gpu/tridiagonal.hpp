@@ -24,14 +24,14 @@ struct Systems {
                        threads = tuning::gpu_tridiagonal_threads(sizeof(T));
 
   BandSolveProblem<T> problem;
-  Index first, members;
-  int leaves, stretches;  ///< Of each system.
-  int share, longer;      ///< Each leaf has `share` rows, and the first `longer` one more.
-  int per_block;
-  int* member_flags;
-  int* flags;
-  Segment<T>* segments;  ///< Of the stretches.
-  Joint<T>* joints;
+  Index first = 0, members = 0;
+  int leaves = 0, stretches = 0;  ///< Of each system.
+  int share = 0, longer = 0;      ///< Each leaf has `share` rows, and the first `longer` one more.
+  int per_block = 1;
+  int* member_flags = nullptr;
+  int* flags = nullptr;
+  Segment<T>* segments = nullptr;  ///< Of the stretches.
+  Joint<T>* joints = nullptr;
 
   BOTRYS_FUNCTION Index count() const { return members * problem.columns; }
   BOTRYS_FUNCTION Index segments_apart() const { return SegmentTree<T>::spread(stretches); }
@@ -256,7 +256,6 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
   all.stretches = ceil_div(all.leaves, Systems<T>::threads);
   all.share = problem.shape.n / all.leaves;
   all.longer = problem.shape.n % all.leaves;
-  all.per_block = 1;
   const Index stretches = all.stretches > 1 ? all.segments_apart() + 1 : 0;
   const std::size_t system_bytes =
       2 * sizeof(int) + stretches * (sizeof(Segment<T>) + sizeof(Joint<T>));

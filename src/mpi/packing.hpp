@@ -16,6 +16,8 @@ class Sequence {
   /// Where it starts if it lies in memory just so, and else null.
   std::byte* solid() const { return axes_ == 1 ? data_ : nullptr; }
 
+  bool is_solid_on_host() const { return solid() != nullptr && !on_device_; }
+
   /// Each copies `count` bytes from `first` on, a multiple of 8, and waits for that. The buffer of
   /// a device array must be one that the device can reach.
   void pack(const GpuSpace& gpu, Index first, Index count, std::byte* buffer) const;

@@ -100,6 +100,7 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
   const Array model = model_from(comm, checks, root, whole);
   const Order order = order_of(model);
   std::optional<Conveyor> of_whole, of_part;
+  Sequence own_from, own_to;  // where the root copies its own part, which MPI would do more slowly
   comm.together([&] {
     if (is_root) check_shape(checks, whole, shards.total(), model, root);
     check_shape(checks, part, shards.size(), model, root);
@@ -108,12 +109,20 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
     const bool stays = is_root && is_same_place(part, whole.slice(shards.begin(), shards.size()));
     if (is_root && !stays && overlap(part, whole))
       checks.fail(show(part) + " overlaps " + show(whole));
+    const Sequence in_whole(whole.slice(shards.begin(), is_root ? shards.size() : 0), order),
+        in_part(part, order);
+    const bool copies =
+                   is_root && !stays && in_whole.is_solid_on_host() && in_part.is_solid_on_host(),
+               travels = !stays && !copies;
+    if (copies)
+      std::tie(own_from, own_to) =
+          scatters ? std::pair(in_whole, in_part) : std::pair(in_part, in_whole);
     std::vector<Errand> slices, own;
-    for (int step = 1; is_root && step < comm.size() + !stays; ++step) {
+    for (int step = 1; is_root && step < comm.size() + (travels ? 1 : 0); ++step) {
       const int peer = (root + step) % comm.size();
       slices.push_back({{whole.slice(shards.begin(peer), shards.size(peer)), order}, peer});
     }
-    if (!stays) own.push_back({{part, order}, root});
+    if (travels) own.push_back({in_part, root});
     of_whole.emplace(comm, instance, scatters, std::move(slices));
     of_part.emplace(comm, instance, !scatters, std::move(own));
     instance.fence();
@@ -121,9 +130,13 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
   });
   const Index most_bytes = comm.reduce(
       of_whole->packs() || of_part->packs() ? piece_bytes : direct_piece_bytes, MPI_MIN);
-  for (bool done = false; !done;) {
-    done = of_part->advance(most_bytes);
-    done &= of_whole->advance(most_bytes);
+  const auto advance = [&] {
+    const bool done = of_part->advance(most_bytes);
+    return of_whole->advance(most_bytes) && done;
+  };
+  advance();
+  std::copy_n(own_from.solid(), own_from.bytes(), own_to.solid());
+  while (!advance()) {
   }
 }
 

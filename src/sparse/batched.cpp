@@ -11,6 +11,8 @@ namespace botrys::detail {
 /// A thread for each row. Where members are interleaved, a warp has one row of 32 of them.
 template <class T>
 struct MultiplyRow {
+  static constexpr int together = 6;
+
   PatternProblem<T> p;
 
   KOKKOS_FUNCTION Index abreast() const { return p.a.interleaved() ? 32 : 1; }
@@ -28,9 +30,15 @@ struct MultiplyRow {
     for (Index j = 0; j < p.columns; ++j) {
       const Matrix<const T> x = p.b[member].from(0, j);
       T sum{};
-      BOTRYS_UNROLL_BY_4 for (int e = begin; e < end; ++e) {
-        sum = add_product(sum, conjugate_if(p.conjugate_a, values(p.pattern.sources[e], 0)),
-                          x(p.pattern.columns[e], 0));
+      BOTRYS_ROLLED for (int first = begin; first < end; first += together) {
+        T left[together], right[together];  // all are on their way before the first is needed
+        BOTRYS_UNROLL for (int t = 0; t < together; ++t) {
+          left[t] = first + t < end ? values(p.pattern.sources[first + t], 0) : T{};
+          right[t] = first + t < end ? x(p.pattern.columns[first + t], 0) : T{};
+        }
+        BOTRYS_UNROLL for (int t = 0; t < together; ++t) {
+          sum = add_product(sum, conjugate_if(p.conjugate_a, left[t]), right[t]);
+        }
       }
       T& entry = p.c[member](row, j);
       entry = p.combine(sum, [&]() BOTRYS_LAMBDA { return entry; });

@@ -110,7 +110,7 @@ void expect_matrix(const M& a, const Dense& expected) {
 
 template <class T, class Layout = Exec::array_layout>
 View<T**, Layout> to_view(const Dense& a) {
-  const View<T**, Layout> view("dense", a.rows, a.columns);
+  View<T**, Layout> view("dense", a.rows, a.columns);
   const auto host = Kokkos::create_mirror_view(view);
   for (int e = 0; e < a.rows * a.columns; ++e)
     host(e / a.columns, e % a.columns) = support::from_exact<T>(a.entries[e]);

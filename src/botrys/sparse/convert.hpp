@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/sparse/arrangement.hpp>
+#include <botrys/sparse/cusparse.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 #include <climits>
 
@@ -71,9 +72,9 @@ template <class Exec, detail::sparse::AnyMatrix M>
 Coo<M> to_coo(const Exec& exec, const M& a) {
   using namespace detail::sparse;
   const auto rows = rows_of<Exec>(a);
-  const Coo<M> coo{allocate<OrdinalOf<M>, M>(exec, "i", rows.count),
-                   allocate<OrdinalOf<M>, M>(exec, "j", rows.count),
-                   allocate<ValueOf<M>, M>(exec, "values", rows.count)};
+  Coo<M> coo{allocate<OrdinalOf<M>, M>(exec, "i", rows.count),
+             allocate<OrdinalOf<M>, M>(exec, "j", rows.count),
+             allocate<ValueOf<M>, M>(exec, "values", rows.count)};
   for_each_entry("botrys::sparse::to_coo", exec, EntriesOf<Owned<M, Exec>, false>{rows},
                  WriteCoordinates<M>{coo.i.data(), coo.j.data()});
   Kokkos::deep_copy(exec, coo.values, a.values);
@@ -127,6 +128,19 @@ class Transpose {
 template <class Exec, detail::sparse::AnyMatrix M>
 detail::sparse::Owned<M> transpose(const Exec& exec, const M& a,
                                    const TransposeOptions& options = {}) {
+  using namespace detail::sparse;
+  if constexpr (cusparse::serves<Exec, M>) {
+    const auto rows = rows_of<Exec>(a);
+    if (rows.count > 0 && (std::is_arithmetic_v<ValueOf<M>> || !options.conjugate) &&
+        is_canonical(exec, rows)) {
+      const auto offsets = allocate<int, M>(exec, "offsets", rows.columns + 1),
+                 indices = allocate<int, M>(exec, "indices", rows.count);
+      const auto values = allocate<ValueOf<M>, M>(exec, "values", rows.count);
+      cusparse::transpose(exec, cusparse::to_csr(rows), offsets.data(), indices.data(),
+                          values.data());
+      return assemble<Owned<M>>(rows.columns, rows.rows, offsets, indices, values);
+    }
+  }
   const Transpose plan(exec, a, options);
   exec.fence();
   return plan.matrix();

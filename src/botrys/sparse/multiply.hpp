@@ -1,6 +1,7 @@
 // A sparse matrix times a vector or a dense matrix.
 #pragma once
 
+#include <botrys/sparse/cusparse.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 
 namespace botrys {
@@ -81,6 +82,13 @@ void multiply(const Exec& exec, detail::sparse::ValueOf<M> alpha, const M& a, co
   if (rows.count == 0 || alpha == T(0))
     return for_each_index("botrys::sparse::multiply", exec, to.rows() * to.columns(),
                           Rescale<T>{to.as<T>()[{0, 0}], to.rows(), beta});
+  if constexpr (cusparse::serves<Exec, M> && rank_of<X> == 1) {
+    // cuSPARSE refuses more entries than places, which repeats can make.
+    if (from.stride[Operand::row] <= 1 && to.stride[Operand::row] <= 1 &&
+        rows.count <= rows.rows * rows.columns)
+      return cusparse::multiply(exec, options.op, &alpha, cusparse::to_csr(rows), x.data(), &beta,
+                                y.data());
+  }
   Like<Exec, const T, X> factor(x);
   ArrayFor<T, M> copy;
   if constexpr (rank_of<X> == 2) {

@@ -212,9 +212,9 @@ void order_on_gpu(const char* call, const GpuSpace& exec, const Source& source,
 template <class M, class Exec, class Source>
 Ordering<M> order_entries(const char* call, const Exec& exec, const Source& source) {
   require_countable<M>(call, source.count);
-  const Ordering<M> ordering{allocate<OffsetOf<M>, M>(exec, "offsets", source.rows + 1),
-                             allocate<OrdinalOf<M>, M>(exec, "indices", source.count),
-                             allocate<Position<M>, M>(exec, "sources", source.count)};
+  Ordering<M> ordering{allocate<OffsetOf<M>, M>(exec, "offsets", source.rows + 1),
+                       allocate<OrdinalOf<M>, M>(exec, "indices", source.count),
+                       allocate<Position<M>, M>(exec, "sources", source.count)};
   if constexpr (is_gpu<Exec>) {
     order_on_gpu(call, exec, source, ordering);
   } else {

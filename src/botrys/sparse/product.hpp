@@ -42,7 +42,7 @@ class ProductFactors {
   template <class N, class Form>
   Own unless_empty(const Exec& exec, const M& first, const N& second, Form form) const {
     const auto [a, b] = of(exec, first, second);
-    const Own c = a.count > 0 && b.count > 0 ? form(a, b) : Own();
+    Own c = a.count > 0 && b.count > 0 ? form(a, b) : Own();
     return c.values.extent(0) > 0 ? c : without_entries<Own>(exec, a.rows, b.columns);
   }
 
