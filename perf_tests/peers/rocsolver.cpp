@@ -29,10 +29,10 @@ struct Typed {
   Kokkos::View<int*> info = Kokkos::View<int*>("info", d.count);
 };
 
-#define PERF_ROCM(library, name)                                                           \
-  std::get<index>(                                                                         \
-      std::tuple(library##_s##name##_strided_batched, library##_d##name##_strided_batched, \
-                 library##_c##name##_strided_batched, library##_z##name##_strided_batched))
+#define PERF_ROCM(library, name)                                                             \
+  std::get<index>(                                                                           \
+      std::tuple(&library##_s##name##_strided_batched, &library##_d##name##_strided_batched, \
+                 &library##_c##name##_strided_batched, &library##_z##name##_strided_batched))
 
 constexpr auto plain = rocblas_operation_none;
 
