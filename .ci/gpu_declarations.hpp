@@ -6,7 +6,28 @@
 #define __shared__ static
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+#define __global__
+#define __launch_bounds__(threads, blocks)
+#define BOTRYS_RUNTIME(name) runtime##name
+
+enum Error { runtimeSuccess };
+enum { runtimeFuncAttributeMaxDynamicSharedMemorySize };
+const char* runtimeGetErrorString(Error error);
+Error runtimeSetDevice(int device);
+Error runtimeFuncSetAttribute(const void* kernel, int attribute, int value);
+Error runtimeLaunchKernel(const void* kernel, unsigned blocks, int threads, void** parameters,
+                          unsigned long bytes, void* stream);
+template <class Exec>
+void* stream_of(const Exec& exec);
+
+struct uint3 {
+  unsigned x, y, z;
+};
+extern uint3 threadIdx, blockIdx, blockDim;
+
 void __syncthreads();
+int __syncthreads_and(int condition);
+unsigned __ballot_sync(unsigned mask, int condition);
 void __syncwarp(unsigned mask);
 struct int2 {
   int x, y;

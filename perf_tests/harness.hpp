@@ -15,6 +15,7 @@ struct Settings {
   Index bytes;  ///< Of the matrices of one batch.
   int repeats;
   bool vendor = false;  ///< Whether botrys is held to its vendor path.
+  bool checked = true;
 };
 
 /// A row of the table. Bytes and operations are the least that one matrix takes.

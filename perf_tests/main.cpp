@@ -1,6 +1,6 @@
 // The benchmark program. Beside Google Benchmark's own flags, it takes
 //   --sizes=3-16,22,54   --megabytes=N (of matrices in a batch)   --repeats=N   --peers=FILE
-//   --vendor (to time the vendor path at every size)
+//   --vendor (to time the vendor path at every size)   --unchecked (to skip the errors)
 #include <benchmark/benchmark.h>
 
 #include <botrys/botrys.hpp>
@@ -52,6 +52,8 @@ void parse_flag(const std::string& flag) {
     current.bytes = Index{std::stoi(value)} << 20;
   } else if (flag.starts_with("--repeats=")) {
     current.repeats = std::stoi(value);
+  } else if (flag == "--unchecked") {
+    current.checked = false;
   } else if (flag == "--vendor") {
     current.vendor = true;
   } else if (flag.starts_with("--peers=")) {
@@ -81,7 +83,7 @@ void add(const Row& row, const std::string& contender, std::function<Trial()> se
       ns = best_time(trial);
       state.SetIterationTime(ns * 1e-9);
     }
-    const double error = trial.error();
+    const double error = current.checked ? trial.error() : NAN;
     state.counters["residual"] = error;
     table.record(row, contender, ns, error);
   };

@@ -66,7 +66,8 @@ if(BOTRYS_HAS_GPU)
   endif()
   botrys_kernels(botrys_gpu
     gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
-    gpu/qr.cpp gpu/solve.cpp)
+    gpu/qr.cpp gpu/solve.cpp
+    gpu/blocked/cholesky.cpp gpu/blocked/expm.cpp gpu/blocked/lu.cpp gpu/blocked/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
@@ -76,7 +77,8 @@ endif()
 botrys_kernels(botrys_cpu
   cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp
   cpu/expm_rows.cpp cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
-  cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp cpu/solve.cpp)
+  cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp
+  cpu/row_copies.cpp cpu/rows_lu.cpp cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)
 botrys_part(botrys_cpu)
 foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)

@@ -42,7 +42,7 @@ TEST_P(Cholesky, FactorsAndSolvesAtEverySize) {
 }
 
 TEST_P(Cholesky, FailuresAreFlaggedAndFailTheSolve) {
-  for (const int n : {2, 7, 20, 33}) {
+  for (const int n : {2, 7, 20, 33, 70}) {
     Matrices a(7, Dense::identity(n));
     a[0](n - 1, n - 1) = -1;
     a[1](1, 0) = 1;

@@ -96,7 +96,7 @@ TEST_P(Lu, SharedFactorsGiveTheSameBits) {
 }
 
 TEST_P(Lu, FailedFactorsFailTheSolve) {
-  for (const int n : {3, 10, 21, 33}) {
+  for (const int n : {3, 10, 21, 33, 99}) {
     Matrices a = random(4, n, n);
     for (int i = 0; i < n; ++i) a[1](i, 1) = 0;
     a[2] = Dense::from(n, n, [](int, int) { return NAN; });
@@ -118,6 +118,19 @@ TEST_P(Lu, BadPivotsAreFlagged) {
   for (const int columns : {1, 2}) {
     expect_statuses(lu_solve(variant(), {Dense::identity(3)}, pivots, random(4, 3, columns)),
                     {bad_pivots, success, bad_pivots, bad_pivots});
+  }
+}
+
+TEST_P(Lu, OneBadPivotAmongMany) {
+  for (const int n : {18, 45}) {
+    const Outcome factors = lu_factor(variant(), random(3, n, n));
+    Matrices pivots = factors.more;
+    pivots[1](n - 2, 0) = n + 1;
+    for (const Layout layout : {Layout::rows, Layout::left}) {
+      expect_statuses(
+          lu_solve(variant(), factors.results, pivots, random(3, n, 1), {.layout = layout}),
+          {success, bad_pivots, success});
+    }
   }
 }
 

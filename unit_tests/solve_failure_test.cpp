@@ -33,7 +33,7 @@ TEST_P(SolveFailure, StatusNamesTheStep) {
 }
 
 TEST_P(SolveFailure, AllNaN) {
-  for (const int n : {3, 33, 257}) {
+  for (const int n : {3, 33, 100, 200, 257}) {
     const Dense nan = Dense::from(n, n, [](int, int) { return NAN; });
     expect_statuses(solve({nan, Dense::identity(n)}, random(2, n, 1)), {not_finite, success});
   }
@@ -62,7 +62,7 @@ TEST_P(SolveFailure, Overflow) {
 
 TEST_P(SolveFailure, OneBadColumnFailsTheWholeMember) {
   const long double huge = std::ldexp(1.0L, variant().max_exponent() - 1);
-  for (const int n : {3, 12, 33}) {
+  for (const int n : {3, 12, 33, 95}) {
     for (const int columns : {3, 43, 1201}) {
       SCOPED_TRACE(testing::Message() << n << " x " << columns);
       Matrices b = random(4, n, columns);
@@ -80,7 +80,7 @@ TEST_P(SolveFailure, OneBadColumnFailsTheWholeMember) {
 }
 
 TEST_P(SolveFailure, SharedMatrix) {
-  for (const int n : {4, 19, 40}) {
+  for (const int n : {4, 19, 40, 96}) {
     Matrices b = random(500, n, 1);
     b[77](1, 0) = NAN;
     Statuses expected(500, success);

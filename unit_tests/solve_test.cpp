@@ -46,9 +46,12 @@ TEST_P(Solve, EverySize) {
 }
 
 TEST_P(Solve, EveryLayoutAndOpGivesTheSameBits) {
-  for (const int n : {1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 22, 27, 32, 33}) {
+  for (const int n : {1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 22, 27, 32, 33, 93}) {
     for (const auto op : {Transform::none, Transform::transpose, Transform::adjoint}) {
-      const int count = n < 10 ? 131 : 21, columns = 1 + (n + static_cast<int>(op)) % 3;
+      const int count = n < 10   ? 131
+                        : n < 50 ? 21
+                                 : 3,
+                columns = 1 + (n + static_cast<int>(op)) % 3;
       const Matrices a = random(count, n, n), b = random(count, n, columns);
       SCOPED_TRACE(testing::Message() << "n " << n << ", op " << static_cast<int>(op));
       const Outcome first = solve(a, b, {.op = op});
@@ -67,7 +70,7 @@ TEST_P(Solve, EveryLayoutAndOpGivesTheSameBits) {
 }
 
 TEST_P(Solve, ManyRightHandSides) {
-  for (const int n : {1, 3, 6, 11, 20, 32, 40}) {
+  for (const int n : {1, 3, 6, 11, 20, 32, 40, 97}) {
     for (const int columns : {2, 8, 9, 33, 70}) {
       SCOPED_TRACE(testing::Message() << n << " x " << columns);
       const Matrices a = random(5, n, n), b = random(5, n, columns);
@@ -101,7 +104,7 @@ TEST_P(Solve, BackwardErrorIsLapacks) {
 
 TEST_P(Solve, AnyScaleGivesTheSameSolution) {
   const int top = variant().max_exponent(), bottom = variant().min_exponent();
-  for (const int n : {2, 5, 12, 32, 35}) {
+  for (const int n : {2, 5, 12, 32, 35, 94}) {
     // Small integers, so that even the subnormal multiples are exact.
     const Dense a = variant().round(Dense::from(n, n, [&](int i, int j) {
       return (i + 1) % n == j ? Exact(64, 32) : Exact((i * j) % 3 - 1, (i + j) % 2);
@@ -113,6 +116,10 @@ TEST_P(Solve, AnyScaleGivesTheSameSolution) {
                                     std::ldexp(1.0L, bottom - 4), std::ldexp(1.0L, bottom - 9)}) {
       scaled_a.push_back(scale * a);
       scaled_b.push_back(scale * (a * x));
+    }
+    if (n > 35) {  // in subnormal numbers, the errors of this system grow as n^2
+      scaled_a.pop_back();
+      scaled_b.pop_back();
     }
     const Outcome outcome = solve(scaled_a, scaled_b);
     EXPECT_EQ(outcome.info, Statuses(scaled_a.size(), 0)) << "n " << n;
@@ -141,14 +148,14 @@ TEST_P(Solve, SameBitsAloneAndInABatch) {
 }
 
 TEST_P(Solve, SharedOperands) {
-  for (const int n : {2, 4, 9, 16, 30, 37}) {
+  for (const int n : {2, 4, 9, 16, 30, 37, 92}) {
     for (const int columns : {1, 3}) {
       SCOPED_TRACE(testing::Message() << n << " x " << columns);
-      const int count = n < 10 ? 1003 : 301;
+      const int count = n < 10 ? 1003 : n < 50 ? 301 : 41;
       const Matrices a = random(1, n, n), b = random(count, n, columns);
       const Outcome shared = solve(a, b, {.layout = all_layouts[n % 5], .in_place = true});
       expect_solved(shared, a, b, epsilon());
-      EXPECT_TRUE(same(solve(a, {b[200]}).results[0], shared.results[200]));
+      EXPECT_TRUE(same(solve(a, {b[40]}).results[0], shared.results[40]));
 
       const Matrices many = random(9, n, n);
       expect_solved(solve(many, {b[0]}), many, {b[0]}, epsilon());

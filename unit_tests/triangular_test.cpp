@@ -19,7 +19,7 @@ Dense triangle(const Dense& a, const How& how, Exact outside, Exact unit) {
 }
 
 TEST_P(Triangular, EveryOption) {
-  for (const int n : {1, 2, 3, 4, 6, 9, 13, 16, 19, 27, 32, 37}) {
+  for (const int n : {1, 2, 3, 4, 6, 9, 13, 16, 19, 27, 32, 37, 54}) {
     for (int choice = 0; choice < 24; ++choice) {
       SCOPED_TRACE(testing::Message() << "n " << n << ", choice " << choice);
       const How how{.layout = all_layouts[(n + choice) % 5],

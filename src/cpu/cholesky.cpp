@@ -1,4 +1,5 @@
-// cholesky_factor on the CPU, with one matrix in each SIMD lane: blocked, and right-looking.
+// cholesky_factor on the CPU, with one matrix in each SIMD lane: by panels, and by strips as in
+// lanes_lu_blocked.cpp.
 #include "cpu/kernel.hpp"
 #include "cpu/lanes_matrices.hpp"
 #include "cpu/lanes_panels.hpp"
@@ -44,38 +45,52 @@ class CholeskyKernel {
     const int n = problem_.n;
     const Index pitch = a_.pitch();
     MaskOf<Vector<T>> failed{};
-    in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_LAMBDA {
-      constexpr int K = decltype(panel)::value;
-      W* l = a + k * pitch;
-      BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
-        prefetcher_.step(lines_for<T>(n));
-        W* column = l + t * pitch;
-        const auto caught_up = [&](Index i) BOTRYS_LAMBDA {
-          W entry = column[i];
-          BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
-            entry = subtract_product(entry, l[q * pitch + i], conjugate(l[q * pitch + k + t]));
-          }
-          return entry;
-        };
-        const Vector<T> root = Lanes<Vector<T>>::sqrt(real_part(caught_up(k + t))),
-                        inverse = 1 / root;
-        failed |= !((root > 0) & (inverse > 0));
-        column[k + t] = from_real<W>(root);
-        BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) {
-          column[i] = scaled(inverse, caught_up(i));
-        }
+    in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
+      BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
+        update<panel_width>(a, k, first, end);
       }
-      // A few entries above the diagonal are updated as well, and never used.
-      in_pieces<update_width<W>>(k + K, n, [&](auto wide, int first) BOTRYS_LAMBDA {
-        constexpr int J = decltype(wide)::value;
-        W u[J][K];
-        BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
-          BOTRYS_UNROLL for (int t = 0; t < K; ++t) u[j][t] = conjugate(l[t * pitch + first + j]);
+      in_pieces<panel_width>(first, end, [&](auto panel, int k) BOTRYS_LAMBDA {
+        constexpr int K = decltype(panel)::value;
+        W* l = a + k * pitch;
+        BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
+          prefetcher_.step(lines_for<T>(n / 2 + 2));
+          W* column = l + t * pitch;
+          const auto caught_up = [&](Index i) BOTRYS_LAMBDA {
+            W entry = column[i];
+            BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
+              entry = subtract_product(entry, l[q * pitch + i], conjugate(l[q * pitch + k + t]));
+            }
+            return entry;
+          };
+          const Vector<T> root = Lanes<Vector<T>>::sqrt(real_part(caught_up(k + t))),
+                          inverse = 1 / root;
+          failed |= !((root > 0) & (inverse > 0));
+          column[k + t] = from_real<W>(root);
+          BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) {
+            column[i] = scaled(inverse, caught_up(i));
+          }
         }
-        subtract_panel(l, u, a + first * pitch, pitch, first, n);
+        update<K>(a, k, k + K, end);
       });
     });
     return lane_bits(failed);
+  }
+
+  /// Applies the panel at k to the columns [begin, end). A few entries above the diagonal are
+  /// updated as well, and never used.
+  template <int K>
+  BOTRYS_INLINE void update(W* a, int k, int begin, int end) {
+    const Index pitch = a_.pitch();
+    const W* l = a + k * pitch;
+    in_pieces<update_width<W>>(begin, end, [&](auto wide, int first) BOTRYS_LAMBDA {
+      constexpr int J = decltype(wide)::value;
+      prefetcher_.step(lines_for<T>(4 * J));
+      W u[J][K];
+      BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
+        BOTRYS_UNROLL for (int t = 0; t < K; ++t) u[j][t] = conjugate(l[t * pitch + first + j]);
+      }
+      subtract_panel(l, u, a + first * pitch, pitch, first, problem_.n);
+    });
   }
 
   const CholeskyProblem<T>& problem_;

@@ -13,7 +13,7 @@ class LanesFactors {
   static constexpr int w = width<T>;
 
  public:
-  LanesFactors(Arena& arena, const SolveProblem<T>& problem, int columns)
+  LanesFactors(Arena& arena, const SolveProblem<T>& problem, int columns = 0)
       : problem_(problem),
         n_(problem.n),
         lu_(lu_for<T>(n_)),
@@ -22,6 +22,7 @@ class LanesFactors {
         diagonal_(arena.take<Wide<T>>(n_)) {}
 
   const LanesMatrices<T>& matrices() const { return a_; }
+  int pack_size() const { return a_.pack_size(); }
 
   /// Returns the slots that the lanes cannot be trusted with.
   Slots prepare(const Pack& pack, Prefetcher& prefetcher) const {
@@ -61,11 +62,13 @@ class LanesFactors {
 
   /// Copies one slot's triangles, by columns and in LAPACK's order, and its exchanges. The lanes of
   /// a group can solve no more after that, and its slots must be taken from the first on.
-  void extract(int slot, T* triangles, int* exchanges) const {
+  void extract(int slot, T* triangles, int pitch, int* exchanges) const {
     Wide<T>* a = a_.group(slot / w);
     const Rows* pivots = pivots_ + slot / w * n_;
     if (!problem_.factors.given && slot % w == 0) lu_.complete_exchanges(a, pivots, n_, a_.pitch());
-    for (int e = 0; e < n_ * a_.pitch(); ++e) triangles[e] = lane(a[e], slot % w);
+    for (int j = 0; j < n_; ++j) {
+      for (int i = 0; i < n_; ++i) triangles[j * pitch + i] = lane(a[j * a_.pitch() + i], slot % w);
+    }
     const bool pivoted = !problem_.factors.given || problem_.pivots.data != nullptr;
     for (int k = 0; k < n_; ++k) exchanges[k] = pivoted ? static_cast<int>(pivots[k][slot % w]) : k;
   }

@@ -1,5 +1,6 @@
-// Blocked, right-looking LU in lanes, for any n. A panel of columns is factored, and then applied
-// to the rest with its rows of U in registers. Exchanges reach back only to the start of the panel.
+// Blocked LU in lanes, for any n. A panel of columns is factored, and then applied to later ones
+// with its rows of U in registers. Exchanges reach back only to the start of the panel. The columns
+// are taken in strips that stay in the first-level cache, while the earlier panels stream past.
 #include "cpu/lanes_lu.hpp"
 #include "cpu/lanes_panels.hpp"
 
@@ -11,10 +12,10 @@ struct BlockedLu {
   using W = Wide<T>;
   using Rows = typename LanesLu<T>::Rows;
 
-  /// Factors the K columns from k on, and updates all that is to their right.
+  /// Factors the K columns from k on, and updates those to their right, up to `end`.
   template <int K>
   static BOTRYS_INLINE void factor_panel(W* a, Rows* pivots, W* diagonal, int n, Index pitch, int k,
-                                         PivotRange<T>& range, Prefetcher& prefetcher) {
+                                         int end, PivotRange<T>& range, Prefetcher& prefetcher) {
     W* panel = a + k * pitch;
     W inverse{};
     BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
@@ -45,33 +46,45 @@ struct BlockedLu {
       pivots[k + t] = search.row;
       diagonal[k + t] = search.pivot;
       prefetcher.step(lines_for<T>(n - k + 4));
-      exchange_rows(panel, a + n * pitch, pitch, k + t, pivots[k + t]);
+      exchange_rows(panel, a + end * pitch, pitch, k + t, pivots[k + t]);
       column[k + t] = inverse;
     }
     W* last = panel + (K - 1) * pitch;
     BOTRYS_ROLLED for (Index i = k + K; i < n; ++i) last[i] = last[i] * inverse;
-    in_pieces<update_width<W>>(k + K, n, [&](auto wide, int j) BOTRYS_LAMBDA {
+    in_pieces<update_width<W>>(k + K, end, [&](auto wide, int j) BOTRYS_LAMBDA {
       prefetcher.step(lines_for<T>(4 * wide));
       apply_panel<K, wide>(panel, true, a + j * pitch, pitch, n, k);
+    });
+  }
+
+  /// Applies the panel at k, with its exchanges, to other columns.
+  template <int K>
+  static BOTRYS_INLINE void apply_factored(const W* lu, const Rows* pivots, int n, Index pitch,
+                                           int k, W* c, int columns) {
+    for (int t = k; t < k + K; ++t) exchange_rows(c, c + columns * pitch, pitch, t, pivots[t]);
+    in_pieces<update_width<W>>(0, columns, [&](auto wide, int j) BOTRYS_LAMBDA {
+      apply_panel<K, wide>(lu + k * pitch, true, c + j * pitch, pitch, n, k);
     });
   }
 
   static unsigned factor(W* a, Rows* pivots, W* diagonal, int n, int pitch,
                          Prefetcher& prefetcher) {
     PivotRange<T> range;
-    in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_LAMBDA {
-      factor_panel<panel>(a, pivots, diagonal, n, pitch, k, range, prefetcher);
+    in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
+      BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
+        prefetcher.step(lines_for<T>(3 * (end - first)));
+        apply_factored<panel_width>(a, pivots, n, pitch, k, a + first * pitch, end - first);
+      }
+      in_pieces<panel_width>(first, end, [&](auto panel, int k) BOTRYS_LAMBDA {
+        factor_panel<panel>(a, pivots, diagonal, n, pitch, k, end, range, prefetcher);
+      });
     });
     return range.odd_lanes();
   }
 
   static void solve(const W* lu, const Rows* pivots, int n, int pitch, W* b, int columns) {
     in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_LAMBDA {
-      for (int t = k; t < k + panel; ++t)
-        exchange_rows(b, b + columns * pitch, pitch, t, pivots[t]);
-      in_pieces<update_width<W>>(0, columns, [&](auto wide, int j) BOTRYS_LAMBDA {
-        apply_panel<decltype(panel)::value, wide>(lu + k * pitch, true, b + j * pitch, pitch, n, k);
-      });
+      apply_factored<panel>(lu, pivots, n, pitch, k, b, columns);
     });
     sweep<-1>(lu, false, n, pitch, b, columns);
   }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "cpu/simd.hpp"
+#include "tuning/cpu.hpp"
 
 #include <botrys/core/descriptor.hpp>
 
@@ -22,6 +23,16 @@ template <int Width, class F>
 BOTRYS_INLINE void in_pieces(int first, int end, F f) {
   BOTRYS_ROLLED for (; first + Width <= end; first += Width) f(Constant<Width>{}, first);
   BOTRYS_ROLLED for (; first < end; ++first) f(Constant<1>{}, first);
+}
+
+/// Calls f(first, end) for strips of columns that fit in the first-level cache.
+template <class W, class F>
+BOTRYS_INLINE void in_strips(int n, F f) {
+  const int strip = tuning::cpu_lanes_strip(n, sizeof(W));
+  for (int first = 0, end = 0; first < n; first = end) {
+    end = n - first < strip + panel_width ? n : first + strip;
+    f(first, end);
+  }
 }
 
 /// How many columns are updated at once: their part of U takes half of the registers.

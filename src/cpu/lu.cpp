@@ -1,7 +1,8 @@
-// lu_factor and the determinants on the CPU, with one matrix in each SIMD lane.
+// lu_factor and the determinants on the CPU.
 #include "cpu/kernel.hpp"
 #include "cpu/lanes_lu.hpp"
 #include "cpu/lanes_matrices.hpp"
+#include "cpu/rows_lu.hpp"
 
 #include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_lu.hpp>
@@ -9,12 +10,12 @@
 namespace botrys::detail::cpu {
 
 template <class T>
-class LuKernel {
+class LuInLanes {
   using Rows = typename LanesLu<T>::Rows;
   static constexpr int w = width<T>;
 
  public:
-  LuKernel(const LuProblem<T>& problem, Arena& arena)
+  LuInLanes(const LuProblem<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
         a_(arena, problem.a, n_, 0),
@@ -102,9 +103,53 @@ class LuKernel {
   Prefetcher prefetcher_;
 };
 
+template <class T>
+class LuByRows {
+ public:
+  static bool suits(const LuProblem<T>& problem) { return RowsLu<T>::suits(problem.n); }
+
+  LuByRows(const LuProblem<T>& problem, Arena& arena)
+      : problem_(problem),
+        lu_(arena, problem.a, problem.n,
+            problem.a.stored.interleaved() || problem.lu.interleaved()) {}
+
+  int jobs_in_step() const { return lu_.pack_size(); }
+
+  void run(JobRange jobs) {
+    const Batch& batch = problem_.batch;
+    const auto queue = [&](Member next) {
+      lu_.prefetch(prefetcher_, next);
+      if (problem_.lu.data != problem_.a.stored.data)
+        lu_.factors().prefetch(prefetcher_, problem_.lu.read_only(), next, jobs_in_step());
+    };
+    for_each_pack(batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
+      int verdicts[max_pack] = {};
+      for_each_slot(lu_.prepare(Pack(batch, first, count, 0), prefetcher_), [&](int slot) {
+        verdicts[slot] = factor_into(Solo{}, problem_, first + slot, scratch(slot));
+      });
+      for_each_turn(batch, first, count, 0, [&](const Pack& pack) {
+        if (problem_.lu.data != nullptr) lu_.factors().store(pack, problem_.lu);
+        for_each_slot(pack.live(), [&](int slot) {
+          store_all_but_factors(Solo{}, problem_, pack[slot], scratch(slot), verdicts[slot]);
+        });
+      });
+    });
+  }
+
+ private:
+  LuScratch<T> scratch(int slot) const {
+    const Matrix<T> factors = lu_.factors()[slot];
+    return {factors.data, lu_.pivots()[{0, slot}].data, factors.row_stride};
+  }
+
+  const LuProblem<T>& problem_;
+  RowsLu<T> lu_;
+  Prefetcher prefetcher_;
+};
+
 template <>
 Needs run(const LuProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<LuKernel<BOTRYS_SCALAR>>(problem, jobs, scratch);
+  return run_first_of<LuByRows<BOTRYS_SCALAR>, LuInLanes<BOTRYS_SCALAR>>(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

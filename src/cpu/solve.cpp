@@ -1,7 +1,8 @@
-// Every kind of solve on the CPU: the choice among three kernels, which all round alike.
+// Every kind of solve on the CPU: the choice among kernels that all round alike.
 #include "cpu/kernel.hpp"
 #include "cpu/solve_broadcast.hpp"
 #include "cpu/solve_direct.hpp"
+#include "cpu/solve_interleaved.hpp"
 #include "cpu/solve_lanes.hpp"
 
 namespace botrys::detail::cpu {
@@ -10,7 +11,8 @@ using T = BOTRYS_SCALAR;
 
 template <>
 Needs run(const SolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<BroadcastSolve<T>, DirectSolve<T>, LanesSolve<T>>(problem, jobs, scratch);
+  return run_first_of<InterleavedSolve<T>, DirectSolve<T>, BroadcastSolve<T, RowsLu<T>>,
+                      BroadcastSolve<T, LanesFactors<T>>, LanesSolve<T>>(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -7,23 +7,27 @@
 #include <botrys/algorithms/team_solve.hpp>
 
 #include "cpu/lanes_factors.hpp"
+#include "cpu/rows_lu.hpp"
 
 namespace botrys::detail::cpu {
 
-template <class T>
+/// `Source` is LanesFactors or RowsLu.
+template <class T, class Source>
 class BroadcastSolve {
   static constexpr int w = width<T>;
 
  public:
   static bool suits(const SolveProblem<T>& problem) {
+    if (std::is_same_v<Source, RowsLu<T>>)
+      return !problem.factors.given && RowsLu<T>::suits(problem.n);
     return problem.b.data != nullptr && (by_columns(problem) || problem.batch.copies >= w);
   }
 
   BroadcastSolve(const SolveProblem<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
-        lanes_(arena, problem, 0),
-        pitch_(lanes_.matrices().pitch()),
+        source_(arena, problem),
+        pitch_(n_ % 8 == 0 ? n_ + 1 : n_),
         triangles_(arena.take<T>(n_ * pitch_)),
         exchanges_(arena.take<int>(n_)),
         y_(arena.take<Wide<T>>(max_pack / w * pitch_)),
@@ -41,7 +45,8 @@ class BroadcastSolve {
 
  private:
   static bool by_columns(const SolveProblem<T>& problem) {
-    return problem.columns >= tuning::cpu_broadcast_columns;
+    return problem.columns >= tuning::cpu_broadcast_columns ||
+           (std::is_same_v<Source, RowsLu<T>> && problem.batch.copies < w);
   }
 
   /// The operand with a member for each lane.
@@ -52,10 +57,11 @@ class BroadcastSolve {
 
   /// Takes a group of jobs, and returns how many.
   int run_by_columns(Index first_job, Index end) {
-    const int count = static_cast<int>(smaller<Index>(w, end - first_job));
-    const Slots odd = lanes_.prepare(Pack(problem_.batch, first_job, count, 0), prefetcher_);
+    const int count =
+        static_cast<int>(smaller<Index>(smaller(w, source_.pack_size()), end - first_job));
+    const Slots odd = source_.prepare(Pack(problem_.batch, first_job, count, 0), prefetcher_);
     for (int slot = 0; slot < count; ++slot) {
-      lanes_.extract(slot, triangles_, exchanges_);
+      source_.extract(slot, triangles_, pitch_, exchanges_);
       if ((odd >> slot & 1) != 0) {
         solve_job(Solo{}, problem_, first_job + slot, careful_);
       } else {
@@ -72,7 +78,8 @@ class BroadcastSolve {
       const auto b = problem_.b.from_column(first).columns_as_members(member);
       const auto x = problem_.x.from_column(first).columns_as_members(member);
       queue(b, x, {0, max_pack});
-      if (solve(b, pack) != 0) return fail_solve(Solo{}, problem_, member, first);
+      b.data != nullptr ? b_.load(b, pack, y_) : set_identity(first, pack);
+      if (solve(pack) != 0) return fail_solve(Solo{}, problem_, member, first);
       x_.store(y_, pack, x);
     }
     report(problem_.info, member, status::success);
@@ -83,18 +90,19 @@ class BroadcastSolve {
     const Batch& batch = problem_.batch;
     const int count = static_cast<int>(smaller<Index>(smaller<Index>(max_pack, end - first_job),
                                                       batch.copies - first_job % batch.copies));
-    if (lanes_.prepare(Pack(batch, first_job, 1, 0), prefetcher_) & 1) {
+    if (source_.prepare(Pack(batch, first_job, 1, 0), prefetcher_) & 1) {
       for (int slot = 0; slot < count; ++slot)
         solve_job(Solo{}, problem_, first_job + slot, careful_);
       return count;
     }
-    lanes_.extract(0, triangles_, exchanges_);
+    source_.extract(0, triangles_, pitch_, exchanges_);
     for_each_turn(batch, first_job, count, 0, [&](Pack& pack) {
       pack.report_success(problem_.info);
       if (pack.consecutive())
         queue(problem_.b, problem_.x, {pack[0].outer, pack[0].inner + batch.copies});
       for (Index j = 0; j < problem_.columns; ++j) {
-        const Slots failed = solve(problem_.b.from_column(j), pack);
+        b_.load(problem_.b.from_column(j), pack, y_);
+        const Slots failed = solve(pack);
         for_each_slot(failed, [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], j); });
         pack.drop(failed);
         x_.store(y_, pack, problem_.x.from_column(j));
@@ -109,11 +117,16 @@ class BroadcastSolve {
     x_.prefetch(prefetcher_, x[next].data, max_pack);
   }
 
-  /// Solves a pack's first column into y_, and returns the live slots that are not finite.
-  Slots solve(const Matrices<const T>& b, const Pack& pack) {
+  void set_identity(Index first, const Pack& pack) const {
+    for (int e = 0; e < pack.groups<T>() * pitch_; ++e) y_[e] = Wide<T>{};
+    for (int j = 0; j < pack.count(); ++j)
+      set_lane(y_[j / w * pitch_ + first + j], j % w, from_real<T>(1));
+  }
+
+  /// Solves the columns in y_, and returns the live slots that are not finite.
+  Slots solve(const Pack& pack) {
     const Factors factors = problem_.factors;
     const int groups = pack.groups<T>();
-    b_.load(b, pack, y_);
     const auto exchange = [&](int k) {
       for (int g = 0; g < groups; ++g)
         exchange_values(y_[g * pitch_ + k], y_[g * pitch_ + exchanges_[k]]);
@@ -133,7 +146,7 @@ class BroadcastSolve {
 
   const SolveProblem<T>& problem_;
   int n_;
-  LanesFactors<T> lanes_;
+  Source source_;
   int pitch_;
   T* triangles_;
   int* exchanges_;

@@ -1,5 +1,5 @@
-// One right-hand side by given factors, which are read where they lie, with SIMD down their
-// columns. Memory is the limit, and it is fastest when it is read in order.
+// One right-hand side by factors that are read where they lie, with SIMD down their columns. They
+// are the caller's, whose memory is the limit and is fastest when read in order, or a RowsLu's.
 //
 // A sweep goes by squares of width x width entries. Each square on the diagonal is a chain of
 // dependent steps, so a few members take each step together.
@@ -7,9 +7,10 @@
 
 #include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_solve.hpp>
+#include <optional>
 
 #include "cpu/lanes_lu.hpp"
-#include "cpu/pack.hpp"
+#include "cpu/rows_lu.hpp"
 
 namespace botrys::detail::cpu {
 
@@ -21,16 +22,20 @@ class DirectSolve {
 
  public:
   static bool suits(const SolveProblem<T>& problem) {
-    return problem.factors.given && problem.columns == 1 && problem.batch.span == 1 &&
-           problem.a.stored.has_solid_lines() && problem.n >= tuning::cpu_direct_solve_from(w);
+    if (problem.columns > 1 || problem.batch.span > 1) return false;
+    return problem.factors.given
+               ? problem.a.stored.has_solid_lines() && problem.n >= tuning::cpu_direct_solve_from(w)
+               : RowsLu<T>::suits(problem.n);
   }
 
   DirectSolve(const SolveProblem<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
         pitch_(round_up(n_, w)),
-        size_(tuning::cpu_direct_solves(n_ * n_ * sizeof(T))),
-        x_(arena.take<T>(size_ * pitch_)),
+        lu_(problem.factors.given ? std::nullopt : std::optional(RowsLu<T>(arena, problem))),
+        size_(lu_ ? lu_->pack_size() : tuning::cpu_direct_solves(n_ * n_ * sizeof(T))),
+        lead_(lu_ ? lu_->factors().lead() : 0),
+        x_(arena.take<T>(size_ * pitch_ + w)),
         careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1} {
     const Factors factors = problem.factors;
     const int sweeps = int{factors.lower != Sweep::absent} + int{factors.upper != Sweep::absent};
@@ -42,36 +47,53 @@ class DirectSolve {
 
   void run(JobRange jobs) {
     const Matrices<const T> a = problem_.a.stored;
-    const auto queue = [&](Member next) {
-      if (a.inner_stride > 0 && a.inner_stride <= 2 * n_ * n_)
-        prefetcher_.add(a[next].data, size_ * a.inner_stride * sizeof(T));
-    };
+    const auto queue = [&](Member next) { prefetch(next); };
     for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
       const Pack pack(problem_.batch, first, count, 0);
-      odd_ = 0;
-      for (int slot = 0; slot < count; ++slot) load(pack[slot], slot);
-      const Factors factors = problem_.factors;
-      if (factors.lower != Sweep::absent)
-        sweep<true>(pack, a, factors.lower, problem_.a.conjugated);
-      if (factors.upper != Sweep::absent) {
-        sweep<false>(pack, factors.mirrored ? a.transposed() : a, factors.upper,
-                     problem_.a.conjugated != factors.mirrored);
-      }
-      for_each_slot(odd_, [&](int slot) { solve_job(Solo{}, problem_, first + slot, careful_); });
-      for_each_slot(pack.live() & ~odd_, [&](int slot) { store(pack[slot], x_ + slot * pitch_); });
+      odd_ = lu_ ? lu_->prepare(pack, prefetcher_) : 0;
+      for (int slot = 0; slot < count; ++slot)
+        load(pack[slot], lu_ ? lu_->pivots()[{0, slot}].read_only() : problem_.pivots[pack[slot]],
+             slot);
+      lu_ ? sweep_both(Pack(count), lu_->factors().padded().read_only(), false)
+          : sweep_both(pack, a, problem_.a.conjugated);
+      for_each_slot(odd_ & pack.live(),
+                    [&](int slot) { solve_job(Solo{}, problem_, first + slot, careful_); });
+      for_each_slot(pack.live() & ~odd_,
+                    [&](int slot) { store(pack[slot], x_ + slot * pitch_ + lead_); });
     });
   }
 
  private:
-  BOTRYS_INLINE void load(Member member, int slot) {
+  BOTRYS_INLINE void prefetch(Member next) {
+    constexpr Index bytes = sizeof(T);
+    const auto whole = [&](const auto& operand, Index entries) BOTRYS_LAMBDA {
+      if (operand.inner_stride >= entries && operand.inner_stride <= 2 * entries)
+        prefetcher_.add(operand[next].data, size_ * operand.inner_stride * bytes);
+    };
+    if (!lu_) return whole(problem_.a.stored, n_ * n_);  // one triangle alone would come slower
+    whole(problem_.b, n_);
+    whole(problem_.x, n_);
+    lu_->prefetch(prefetcher_, next);
+  }
+
+  BOTRYS_INLINE void sweep_both(const Pack& pack, const Matrices<const T>& a, bool conjugated) {
+    const Factors factors = problem_.factors;
+    if (factors.lower != Sweep::absent) sweep<true>(pack, a, factors.lower, conjugated);
+    if (factors.upper != Sweep::absent) {
+      sweep<false>(pack, factors.mirrored ? a.transposed() : a, factors.upper,
+                   conjugated != factors.mirrored);
+    }
+  }
+
+  BOTRYS_INLINE void load(Member member, Matrix<const int> pivots, int slot) {
     const Matrix<const T> b = problem_.b[member];
     const int n = n_;
-    T* x = x_ + slot * pitch_;
+    T* x = x_ + slot * pitch_ + lead_;
+    if (lead_ > 0) store_wide(x - lead_, W{}, w);
     for (int i = 0; i < n; i += w)
       store_wide(x + i, load_wide(&b(i, 0), b.row_stride == 1 ? smaller(w, n - i) : 0), w);
     for (int i = 0; b.row_stride != 1 && i < n; ++i) x[i] = b(i, 0);
-    if (problem_.pivots.data == nullptr) return;
-    const Matrix<const int> pivots = problem_.pivots[member];
+    if (pivots.data == nullptr) return;
     const bool now = !problem_.factors.pivots_last;
     for (int k = 0; k < n; ++k) {
       const unsigned row = static_cast<unsigned>(pivots(k, 0)) - 1;
@@ -123,7 +145,7 @@ class DirectSolve {
   /// Finds the unknowns from `row` on, one vector of them, for each member.
   template <bool Lower, bool ByRows, bool Unit>
   void solve_rows(const Pack& pack, const Matrices<const T>& a, int row, bool conjugated) {
-    const int n = n_, tall = smaller(w, n - row);
+    const int n = n_ + lead_, tall = smaller(w, n - row);
     const Index stride = ByRows ? a.row_stride : a.column_stride;
     for (int slot = 0; slot < pack.count(); ++slot) {
       const Matrix<const T> triangle = a[pack[slot]];
@@ -173,7 +195,10 @@ class DirectSolve {
   }
 
   const SolveProblem<T>& problem_;
-  int n_, pitch_, size_;
+  int n_, pitch_;
+  std::optional<RowsLu<T>> lu_;
+  int size_;
+  int lead_;  ///< The padding before the factors, and before each x.
   T* x_;
   LuScratch<T> careful_;
   Index lines_;  ///< To prefetch with each square.

@@ -23,7 +23,7 @@ class LanesSolve {
         block_loaders_(loaders(arena, block_)),
         rest_loaders_(loaders(arena, rest_)) {}
 
-  int jobs_in_step() const { return factors_.matrices().pack_size(); }
+  int jobs_in_step() const { return factors_.pack_size(); }
 
   void run(JobRange jobs) {
     const Batch& batch = problem_.batch;

@@ -26,18 +26,24 @@ BOTRYS_INLINE void copy_to_rows(Matrix<const T> from, Matrix<T> to, int rows, in
       store_wide(target, conjugate_if(conjugated, lines[t]), wide);
     }
   };
-  const bool turns = from.column_stride != 1 && columns > 1;
-  for (int i = 0; i < rows; i += turns ? w : 1) {
+  const auto piece = [&](int i, int j, int wide) BOTRYS_LAMBDA {
+    step();
+    store_wide(to.data + i * to.row_stride + j,
+               conjugate_if(conjugated, load_wide(from.data + i * from.row_stride + j, wide)),
+               wide);
+  };
+  const int whole = columns / w * w;
+  if (from.column_stride == 1 || columns == 1) {
+    for (int i = 0; i < rows; ++i) {
+      BOTRYS_ROLLED for (int j = 0; j < whole; j += w) piece(i, j, w);
+      if (whole < columns) piece(i, whole, columns - whole);
+    }
+    return;
+  }
+  for (int i = 0; i < rows; i += w) {
     for (int j = 0; j < columns; j += w) {
-      const int tall = smaller(w, rows - i), wide = smaller(w, columns - j);
-      if (!turns) {
-        step();
-        store_wide(&to(i, j), conjugate_if(conjugated, load_wide(&from(i, j), wide)), wide);
-      } else if (tall == w && wide == w) {
-        square(i, j, w, w);
-      } else {
-        square(i, j, tall, wide);
-      }
+      i + w <= rows&& j < whole ? square(i, j, w, w)
+                                : square(i, j, smaller(w, rows - i), smaller(w, columns - j));
     }
   }
 }

@@ -18,6 +18,14 @@ namespace botrys::detail {
 /// Throws std::runtime_error if this CPU cannot run the CPU path.
 void require_cpu_instructions();
 
+/// Returns f(T{}), for the scalar's T.
+template <class F>
+auto with_scalar(Scalar scalar, F f) {
+  if (scalar == Scalar::real32) return f(float{});
+  if (scalar == Scalar::real64) return f(double{});
+  return scalar == Scalar::complex64 ? f(ComplexFloat{}) : f(ComplexDouble{});
+}
+
 template <class T>
 T from_kokkos(const Kokkos::complex<double>& x) {
   if constexpr (is_complex<T>) {
@@ -115,7 +123,9 @@ class Call : public Checks {
 
   /// Chooses by the extents of the matrices. Where one is 0, there is only the team path.
   void choose_path(std::initializer_list<Index> extents, const tuning::Crossovers& crossovers) {
-    const tuning::Limits limits = is_gpu<Exec> ? crossovers.gpu : crossovers.cpu;
+    tuning::Limits limits = is_gpu<Exec> ? crossovers.gpu : crossovers.cpu;
+    if (is_gpu<Exec> && limits.tuned_to > tuning::gpu_limit && !gpu::device_of(exec_).fast_tiles)
+      limits.vendor_from = tuning::gpu_limit + 1;  // the blocked kernels count on those
     const Index least = std::min(extents), most = std::max(extents);
     const Path tuned = is_gpu<Exec> ? Path::gpu : Path::cpu, wanted = options_.path;
     const bool tuned_serves = most <= limits.tuned_to;
@@ -150,16 +160,7 @@ class Call : public Checks {
   /// make_launch(T{}) returns a Launch, or anything else with its workspace_bytes() and run().
   template <class MakeLaunch>
   void run(Scalar scalar, MakeLaunch make_launch) const {
-    switch (scalar) {
-      case Scalar::real32:
-        return run(make_launch(float{}));
-      case Scalar::real64:
-        return run(make_launch(double{}));
-      case Scalar::complex64:
-        return run(make_launch(ComplexFloat{}));
-      case Scalar::complex128:
-        return run(make_launch(ComplexDouble{}));
-    }
+    with_scalar(scalar, [&](auto type) { run(make_launch(type)); });
   }
 
  private:

@@ -11,7 +11,7 @@ void dispatch(const Exec& exec, CholeskyArguments arguments, const Options& opti
   const int n = call.square(a);
   Operand read = a;
   call.take({&read}, {{&a, &read}, {&info}});
-  call.choose_path({n}, tuning::solve);
+  call.choose_path({n}, tuning::cholesky);
   // Transposed, A = U^H U reads conj(A) = U^T conj(U): the same problem, with L = U^T.
   if (arguments.triangle == Triangle::upper) a.transpose();
   const Batch& batch = call.arrange({}, 1);

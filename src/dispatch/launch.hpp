@@ -6,7 +6,7 @@
 #include <string>
 
 #include "dispatch/host_threads.hpp"
-#include "gpu/gpu.hpp"
+#include "gpu/blocked/blocked.hpp"
 #include "team/team.hpp"
 #include "vendor/vendor.hpp"
 
@@ -45,6 +45,8 @@ class TunedLaunch {
       workspace_ = threads_.workspace_bytes();
     } else if constexpr (takes_gpu_workspace) {
       workspace_ = gpu::run(exec, {}, problem, nullptr);
+    } else if constexpr (gpu::has_blocked<Problem>) {
+      if (gpu::is_blocked(problem)) workspace_ = gpu::run_blocked({exec}, problem);
     }
   }
 
@@ -52,12 +54,16 @@ class TunedLaunch {
 
   void run(const char* call, [[maybe_unused]] std::byte* workspace) const {
     if (problem_.batch.size() == 0) return;
+    const std::string label = label_of(call, is_gpu<Exec> ? Path::gpu : Path::cpu);
     if constexpr (!is_gpu<Exec>) {
-      threads_.run(exec_, label_of(call, Path::cpu), problem_, workspace);
+      threads_.run(exec_, label, problem_, workspace);
     } else if constexpr (takes_gpu_workspace) {
-      gpu::run(exec_, label_of(call, Path::gpu), problem_, workspace);
+      gpu::run(exec_, label, problem_, workspace);
+    } else if constexpr (gpu::has_blocked<Problem>) {
+      gpu::is_blocked(problem_) ? void(gpu::run_blocked({exec_, &label, workspace}, problem_))
+                                : gpu::run(exec_, label, problem_);
     } else {
-      gpu::run(exec_, label_of(call, Path::gpu), problem_);
+      gpu::run(exec_, label, problem_);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_cholesky.hpp>
 
+#include "gpu/division.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/groups.hpp"
 
@@ -61,12 +62,6 @@ struct CholeskyKernel : Group<T, Class> {
       }
     }
     return succeeded;
-  }
-
-  /// One Newton step on x / sqrt(x), which rounds it correctly.
-  static BOTRYS_DEVICE Real root_from_inverse(Real x, Real inverse) {
-    const Real root = x * inverse;
-    return add_product(root, subtract_product(x, root, root), inverse / 2);
   }
 
   /// One lane does it all again.

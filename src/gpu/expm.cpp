@@ -29,38 +29,40 @@ struct ThreadWorker {
 };
 
 /// One or more warps share a matrix on the tensor cores.
-template <class T, int N, int Warps>
+template <class T, tuning::GpuTiling Tiling>
 struct TileWorker {
-  using Engine = TileEngine<T, N, Warps>;
-  static constexpr int threads = Warps * warp_size, pitch = Engine::pitch;
+  using Engine = TileEngine<T, Tiling>;
+  static constexpr int threads = Tiling.warps() * warp_size, pitch = Tiling.size + 2;
   static constexpr int slot_stride = Engine::slot_bytes / sizeof(T);
 
+  /// The staged matrix and the operands of products take turns in the slot.
   template <int Workers>
   static BOTRYS_DEVICE int exponentiate_slot(T* slot, int worker, int thread, int n) {
-    static_assert(Warps == 1 || Workers == 1,
+    static_assert(Tiling.warps() == 1 || Workers == 1,
                   "Several warps can only meet at the block's barrier.");
     __shared__ typename Engine::Shared shared[Workers];
+    const auto staged = [slot](int i, int j) BOTRYS_LAMBDA -> T& { return slot[i * pitch + j]; };
     Engine engine(shared[worker], slot, thread, n);
-    auto a = engine.load();
+    auto a = engine.load(staged);
     const int code = exponentiate(engine, a);
-    engine.store(a);
+    engine.store(a, staged);
     return code;
   }
 };
 
 template <class T, tuning::GpuExpmClass Class>
 struct ExpmKernel {
-  using Worker = std::conditional_t<Class.warps == 0, ThreadWorker<T, Class.size>,
-                                    TileWorker<T, Class.size, Class.warps>>;
-  static constexpr int threads = Class.threads, slots = Class.slots, blocks = Class.blocks;
+  static constexpr int least = Class.tiling.least, size = Class.tiling.size;
+  using Worker = std::conditional_t<Class.tiling.down == 0, ThreadWorker<T, size>,
+                                    TileWorker<T, Class.tiling>>;
+  static constexpr int threads = Class.threads, slots = Class.slots, blocks = Class.tiling.blocks;
   static constexpr int workers = threads / Worker::threads;
 
   static BOTRYS_DEVICE void run(const ExpmProblem<T>& problem, Block block) {
     __shared__ __align__(16) T tiles[slots * Worker::slot_stride];
     __shared__ int codes[slots];
-    const Stage<T, Class.warps == 0 ? Class.size : Class.size - 7, Class.size, Worker::pitch,
-                Worker::slot_stride, slots, threads>
-        stage{tiles, block.thread, block.first_job, block.jobs};
+    const Stage<T, least, size, Worker::pitch, Worker::slot_stride, slots, threads> stage{
+        tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n, problem.n);
     finish_copies();
 

@@ -54,6 +54,15 @@ BOTRYS_DEVICE T exchange(T value, int bits, [[maybe_unused]] unsigned lanes = ~0
 #endif
 }
 
+/// A bit for each lane of the warp in which a condition holds.
+BOTRYS_DEVICE unsigned lanes_where(bool condition) {
+#ifdef KOKKOS_ENABLE_HIP
+  return static_cast<unsigned>(__ballot(condition) >> (__lane_id() & warp_size));
+#else
+  return __ballot_sync(~0U, condition);
+#endif
+}
+
 /// The maximum over a group of lanes, in rounds between which other work can be put.
 template <int Width>
 struct GroupMax {
@@ -120,6 +129,16 @@ BOTRYS_DEVICE int opaque(int value) {
   asm volatile("" : "+r"(value));
 #endif
   return value;
+}
+
+/// Likewise an address in shared memory, which it would otherwise work out again at each use.
+BOTRYS_DEVICE std::byte* opaque_shared(std::byte* address) {
+#if BOTRYS_NATIVE_ARCH
+  const unsigned offset =
+      __shfl_sync(~0U, static_cast<unsigned>(__cvta_generic_to_shared(address)), 0);
+  address = static_cast<std::byte*>(__cvta_shared_to_generic(offset));
+#endif
+  return address;
 }
 
 /// 1 / x where both are normal numbers. Division proper has a branch for the other cases, across

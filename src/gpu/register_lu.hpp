@@ -3,9 +3,9 @@
 // The spare column of the tile holds a right-hand side at first, and then the pivots' reciprocals.
 #pragma once
 
-#include <botrys/algorithms/pivots.hpp>
 #include <climits>
 
+#include "gpu/division.hpp"
 #include "gpu/groups.hpp"
 
 namespace botrys::detail::gpu {
@@ -20,7 +20,7 @@ enum class Goal {
 template <class SomeGroup, Goal goal>
 class RegisterLu {
   using T = typename SomeGroup::Scalar;
-  using Real = RealOf<T>;
+
   static constexpr int N = SomeGroup::N, G = SomeGroup::G, rows = SomeGroup::rows;
   static constexpr int columns = goal == Goal::one_column ? N + 1 : N;
 
@@ -42,19 +42,18 @@ class RegisterLu {
 
   /// Returns whether all pivots were ordinary. If not, the factors are useless.
   BOTRYS_DEVICE bool factor() {
-    const unsigned low = leading_bits(OrdinaryPivot<Real>::smallest);
-    unsigned farthest = 0;
+    PivotWatch<RealOf<T>> watch;
     Search search = start_search(0);
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
       // A test in every step lets the compiler schedule each step on its own. On one long block it
       // runs short of registers, and then waits for every shuffle.
       if (k >= group_.n) break;
       const int best = search.best.finish();
-      farthest = larger(farthest, best - low);  // below `low`, it wraps round
+      watch.include(best);
       search = eliminate(k, search, best);
     }
     sync_warp();
-    return farthest < leading_bits(OrdinaryPivot<Real>::largest) - low;
+    return watch.all_ordinary();
   }
 
   /// Returns whether the solution is finite.
@@ -87,8 +86,8 @@ class RegisterLu {
   }
 
  private:
-  /// The search for a pivot. A key is a size with the tag in its last bits, so that one integer
-  /// maximum finds it. Each lane prepares its own best row, while the group finds whose is wanted.
+  /// The search for a pivot. Each lane prepares its own best row, while the group finds whose is
+  /// wanted.
   struct Search {
     int keys[rows];
     int own_best;
@@ -107,13 +106,11 @@ class RegisterLu {
   BOTRYS_DEVICE Search start_search(int k) const {
     Search search{};
     group_.each_row([&](int r, int) BOTRYS_LAMBDA {
-      const unsigned bits = leading_bits(is_complex<T> ? size(a_[r][k]) : real_part(a_[r][k]));
-      search.keys[r] = static_cast<int>(bits & 0x7fffffc0U) | tags_[r];
+      search.keys[r] = pivot_key(a_[r][k], tags_[r]);
       search.own_best = r == 0 ? search.keys[r] : larger(search.own_best, search.keys[r]);
     });
     search.best = {search.own_best};
-    search.own_inverse = reciprocal(own_candidate(search, k),
-                                    [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+    search.own_inverse = ordinary_reciprocal(own_candidate(search, k));
     return search;
   }
 

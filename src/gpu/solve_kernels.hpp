@@ -9,16 +9,6 @@
 
 namespace botrys::detail::gpu {
 
-template <class T>
-BOTRYS_DEVICE void conclude(const SolveProblem<T>& problem, Member member, bool finite,
-                            Index first_column) {
-  if (finite) {
-    report(problem.info, member, status::success);
-  } else {
-    fail_solve(Solo{}, problem, member, first_column);
-  }
-}
-
 /// Stores the one column of a job, whose entry in row_of(i) is value(r, i).
 template <class SomeGroup, class T, class RowOf, class Value>
 BOTRYS_DEVICE void store_column(const SomeGroup& group, const SolveProblem<T>& problem, bool finite,

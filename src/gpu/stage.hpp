@@ -30,7 +30,7 @@ struct Stage {
         from, rows, columns, shape, [&](Index job) BOTRYS_LAMBDA { return batch.source(job); },
         [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
     // Large matrices leave room for too few blocks to hide a trip to memory.
-    constexpr Index lead = tuning::gpu_prefetch_lead / (N * N * sizeof(T));
+    constexpr Index lead = tuning::gpu_lead(N, sizeof(T));
     const int entries = rows * columns;
     if (Prefetches && N > 16 && shape.full() && batch.plain() && from.inner_stride == entries &&
         first_job + lead + Slots <= batch.inner) {

@@ -1,103 +1,89 @@
-// The engine (see algorithms/engine.hpp) on the FP64 tensor cores, with matrices in registers.
-// It works in double whatever the caller's precision: tensor cores have no full float.
-//
-// Each of `Warps` warps owns a strip of 8 x 8 tiles. The layout of a tensor core's sums also serves
-// for its left operand, so only the right operand passes through shared memory. Matrices are held
-// transposed, which keeps the column sums of a norm within four lanes.
+// The engine (see algorithms/engine.hpp) on the tensor cores, with matrices in registers (see
+// tiles.hpp). It works in double whatever the caller's precision. Matrices are held transposed,
+// which keeps the column sums of a norm within few lanes.
 #pragma once
 
 #include <botrys/algorithms/engine.hpp>
-#include <botrys/core/descriptor.hpp>
 
-#include "gpu/intrinsics.hpp"
+#include "gpu/tiles.hpp"
 
 namespace botrys::detail::gpu {
 
-template <class T, int N, int Warps>
-class TileEngine {
-  static constexpr int tiles = N / 8, strip = tiles / Warps;
-
-  // A right operand has its even rows first and then its odd ones. These distances keep both its
-  // writers and its readers in different banks.
-  static constexpr int row_distance = N + 4, half_plane = N / 2 * row_distance + 8;
-
-  /// Row r and column c of the transposed matrix.
-  struct Position {
-    int h, t, e;  ///< Known to the compiler: the tile, and which of its two entries.
-    int r, c;
-
-    BOTRYS_DEVICE int offset() const { return r - c; }
-    BOTRYS_DEVICE double row(const double* vector) const { return vector[c]; }
-    BOTRYS_DEVICE double column(const double* vector) const { return vector[r]; }
-  };
+template <class T, tuning::GpuTiling Tiling>
+class TileEngine : public Tiles<WithReal<T, double>, Tiling> {
+  using Base = Tiles<WithReal<T, double>, Tiling>;
+  using Base::along_row, Base::row, Base::sync, Base::lane_, Base::down_, Base::across_;
+  using Base::N, Base::across, Base::strip, Base::wide;
+  using typename Base::Position;
 
  public:
   using Precision = RealOf<T>;
   using Real = double;
   using Entry = WithReal<T, double>;
-
-  struct Matrix {
-    Entry entries[strip][tiles][2];
-
-    BOTRYS_DEVICE Entry& operator[](Position at) { return entries[at.h][at.t][at.e]; }
-  };
+  using Base::each;
+  using typename Base::Matrix;
 
   /// The engine's own shared memory.
   struct alignas(16) Shared {
     double vectors[engine_vectors][N];
-    unsigned maxima[Warps];
+    double shares[across == 1 ? 1 : across * N];  ///< Of row sums, from each warp.
+    unsigned maxima[Tiling.warps()];
   };
 
-  /// A staged matrix, which has this pitch, and the right operands take turns in one slot.
-  static constexpr int pitch = N + 2;
-  static constexpr int slot_bytes = (2 * half_plane * parts<T> + 2) * sizeof(double);
+  /// The operands of products pass through the slot.
+  BOTRYS_DEVICE TileEngine(Shared& shared, void* slot, int thread, int n)
+      : Base(slot, thread), shared_(shared), n_(n) {}
 
-  BOTRYS_DEVICE TileEngine(Shared& shared, T* slot, int thread, int n)
-      : shared_(shared),
-        slot_(slot),
-        warp_(Warps == 1 ? 0 : thread / warp_size),
-        lane_(thread & (warp_size - 1)),
-        n_(n) {}
-
-  BOTRYS_DEVICE Matrix load() const {
+  /// From anything that has entries from(i, j).
+  template <class From>
+  BOTRYS_DEVICE Matrix load(From from) const {
     Matrix a;
-    each([&](Position at) BOTRYS_LAMBDA {
-      const bool inside = (at.t < tiles - 1 || at.c < n_) && (at.h < strip - 1 || at.r < n_);
-      a[at] = inside ? convert<Entry>(slot_[at.c * pitch + at.r]) : Entry{};
-    });
+    each([&](Position at)
+             BOTRYS_LAMBDA { a[at] = inside(at) ? convert<Entry>(from(at.c, at.r)) : Entry{}; });
     return a;
   }
 
-  BOTRYS_DEVICE void store(Matrix& a) const {
+  template <class To>
+  BOTRYS_DEVICE void store(Matrix& a, To to) const {
     sync();
-    each([&](Position at) BOTRYS_LAMBDA { slot_[at.c * pitch + at.r] = convert<T>(a[at]); });
+    each([&](Position at) BOTRYS_LAMBDA {
+      if (inside(at)) to(at.c, at.r) = convert<T>(a[at]);
+    });
   }
 
   BOTRYS_DEVICE Matrix matrix(int /*slot*/) const { return {}; }
   BOTRYS_DEVICE double* vector(int slot) const { return shared_.vectors[slot]; }
   BOTRYS_DEVICE double one(int k) const { return k < n_ ? 1 : 0; }
 
-  template <class F>
-  BOTRYS_DEVICE void each(F f) const {
-    BOTRYS_UNROLL for (int h = 0; h < strip; ++h) along_row(h, f);
+  /// The first warp has the two entries next to the corner, in its lanes 0 and 4.
+  BOTRYS_DEVICE bool may_be_triangular(Matrix& a) const {
+    const Entry entry = pick(lane_ == 0, a.entries[0][0][1], a.entries[0][0][0]);
+    const bool zero = down_ + across_ == 0 && (lane_ | 4) == 4 && size(entry) == 0;
+    return Tiling.warps() == 1 ? lanes_where(zero) != 0 : __syncthreads_and(!zero) == 0;
   }
 
+  /// A lane has a diagonal entry in at most one tile of each row, or if that is more, of each
+  /// column.
   template <class F>
   BOTRYS_DEVICE void each_diagonal(Matrix& a, F f) const {
     sync();
-    if (lane_ / 8 == lane_ % 4) {
-      const int e = lane_ / 4 % 2;
-      BOTRYS_UNROLL for (int h = 0; h < strip; ++h) {
-        const auto candidates = [&](auto visit) BOTRYS_LAMBDA {
-          BOTRYS_UNROLL for (int i = 0; i < 2 * Warps; ++i) {
-            visit(2 * warp_ + e == i, a.entries[h][i / 2 * strip + h][i % 2]);
-          }
-        };
-        Entry entry = a.entries[h][h][0];
-        candidates([&](bool mine, Entry& held) BOTRYS_LAMBDA { entry = pick(mine, held, entry); });
-        f(row(h), entry);
-        candidates([&](bool mine, Entry& held) BOTRYS_LAMBDA { held = pick(mine, entry, held); });
-      }
+    constexpr bool by_rows = strip <= wide;
+    BOTRYS_UNROLL for (int line = 0; line < (by_rows ? strip : wide); ++line) {
+      const bool owned = by_rows ? this->tile_row(line) % across == across_
+                                 : this->tile_column(line) / strip == down_;
+      if (!owned || lane_ / 8 != lane_ % 4) continue;
+      const auto candidates = [&](auto visit) BOTRYS_LAMBDA {
+        BOTRYS_UNROLL for (int i = 0; i < 2 * (by_rows ? wide : strip); ++i) {
+          const int h = by_rows ? line : i / 2, t = by_rows ? i / 2 : line;
+          if (!may_be_diagonal(h, t)) continue;
+          visit(this->tile_row(h) == this->tile_column(t) && lane_ / 4 % 2 == i % 2,
+                a.entries[h][t][i % 2]);
+        }
+      };
+      Entry entry{};
+      candidates([&](bool mine, Entry& held) BOTRYS_LAMBDA { entry = pick(mine, held, entry); });
+      f((by_rows ? this->tile_row(line) : this->tile_column(line)) * 8 + lane_ / 4, entry);
+      candidates([&](bool mine, Entry& held) BOTRYS_LAMBDA { held = pick(mine, entry, held); });
     }
     sync();
   }
@@ -110,31 +96,31 @@ class TileEngine {
       high = larger(high, leading_bits(value));
       low |= __double2loint(value);
     });
-    return overall_max(high | (low != 0));  // so that the smallest subnormals are not taken for 0
+    high = warp_max(high | (low != 0));  // so that the smallest subnormals are not taken for 0
+    return overall_max(high);
   }
 
   template <class F>
   BOTRYS_DEVICE double norm(F f) const {
     unsigned high = 0;
-    BOTRYS_UNROLL for (int h = 0; h < strip; ++h) high = larger(high, leading_bits(row_sum(h, f)));
-    return overall_max(high);
+    each_row_sum(f, [&](int, double sum) BOTRYS_LAMBDA { high = larger(high, leading_bits(sum)); });
+    return across == 1 ? overall_max(warp_max(high)) : __hiloint2double(warp_max(high), 0);
   }
 
   template <class F>
   BOTRYS_DEVICE void sums(F f, double* rows, double* columns) const {
-    double down[tiles][2] = {};
+    double down[wide][2] = {};
     each([&](Position at) BOTRYS_LAMBDA { down[at.t][at.e] += f(at); });
-    BOTRYS_UNROLL for (int h = 0; h < strip; ++h) {
-      const double sum = row_sum(h, f);
-      if (lane_ % 4 == 0) columns[row(h)] = sum;
-    }
+    each_row_sum(f, [&](int r, double sum) BOTRYS_LAMBDA {
+      if (across == 1 ? lane_ % 4 == 0 : down_ + across_ == 0) columns[r] = sum;
+    });
     along_row(0, [&](Position at) BOTRYS_LAMBDA {
       BOTRYS_UNROLL for (int bits = 4; bits < warp_size; bits *= 2) {
         down[at.t][at.e] += exchange(down[at.t][at.e], bits);
       }
     });
-    BOTRYS_ROLLED for (int w = 0; w < Warps; ++w) {  // in turn, to fix the order of the sum
-      if (w == warp_ && lane_ < 4) {
+    BOTRYS_ROLLED for (int w = 0; w < Tiling.down; ++w) {  // in turn, to fix the order of the sum
+      if (w == down_ && lane_ < 4) {
         along_row(0, [&](Position at) BOTRYS_LAMBDA {
           rows[at.c] = (w == 0 ? 0 : rows[at.c]) + down[at.t][at.e];
         });
@@ -144,96 +130,60 @@ class TileEngine {
   }
 
   BOTRYS_DEVICE void multiply(Matrix& a, Matrix& b, Matrix& c) const {
-    publish(a);  // transposed, the factors change places
-    Pair sums[parts<T>][strip][tiles] = {};
-    BOTRYS_UNROLL for (int k = 0; k < tiles; ++k) {
-      BOTRYS_UNROLL for (int t = 0; t < tiles; ++t) {
-        BOTRYS_UNROLL for (int right_part = 0; right_part < parts<T>; ++right_part) {
-          const double* from =
-              plane(right_part) + (4 * k + lane_ % 4) * row_distance + 8 * t + lane_ / 4;
-          const Pair right{from[0], from[half_plane]};
-          BOTRYS_UNROLL for (int left_part = 0; left_part < parts<T>; ++left_part) {
-            const Pair signed_right =
-                left_part + right_part == 2 ? Pair{-right.even, -right.odd} : right;
-            auto& sum = sums[left_part ^ right_part];
-            BOTRYS_UNROLL for (int h = 0; h + 1 < strip; h += 2) {
-              multiply_tiles(sum[h][t], sum[h + 1][t], pair(b, h, k, left_part),
-                             pair(b, h + 1, k, left_part), signed_right, lane_);
-            }
-            if (strip % 2 == 1)
-              multiply_tile(sum[strip - 1][t], pair(b, strip - 1, k, left_part), signed_right,
-                            lane_);
-          }
-        }
-      }
-    }
-    each([&](Position at) BOTRYS_LAMBDA {
-      const auto part = [&](int p) BOTRYS_LAMBDA {
-        return at.e == 0 ? sums[p][at.h][at.t].even : sums[p][at.h][at.t].odd;
-      };
-      c[at] = from_real<Entry>(part(0));
-      if constexpr (is_complex<T>) c[at].im = part(1);
-    });
+    this->product(b, a, c);  // transposed, the factors change places
   }
 
  private:
-  BOTRYS_DEVICE static void sync() { Warps == 1 ? sync_warp() : __syncthreads(); }
+  BOTRYS_DEVICE bool inside(Position at) const {
+    return ((at.t + 1) * across * 8 <= Tiling.least || at.c < n_) &&
+           (N - (strip - 1 - at.h) * 8 <= Tiling.least || at.r < n_);
+  }
 
-  BOTRYS_DEVICE int row(int h) const { return (warp_ * strip + h) * 8 + lane_ / 4; }
+  /// In any warp.
+  BOTRYS_DEVICE static constexpr bool may_be_diagonal(int h, int t) {
+    bool found = false;
+    BOTRYS_UNROLL for (int w = 0; w < Tiling.down; ++w) found |= (w * strip + h) / across == t;
+    return found;
+  }
 
-  template <class F>
-  BOTRYS_DEVICE void along_row(int h, F f) const {
-    BOTRYS_UNROLL for (int i = 0; i < 2 * tiles; ++i) {
-      f(Position{h, i / 2, i % 2, row(h), i / 2 * 8 + lane_ % 4 * 2 + i % 2});
+  /// Calls visit(r, the sum of f along row r). Each warp sees its own rows if it owns them whole,
+  /// and else all.
+  template <class F, class Visit>
+  BOTRYS_DEVICE void each_row_sum(F f, Visit visit) const {
+    if (across > 1) sync();
+    BOTRYS_UNROLL for (int h = 0; h < strip; ++h) {
+      double sum = 0;
+      along_row(h, [&](Position at) BOTRYS_LAMBDA { sum += f(at); });
+      sum += exchange(sum, 1);
+      sum += exchange(sum, 2);
+      if (across == 1) visit(row(h), sum);
+      if (across > 1 && lane_ % 4 == 0) shared_.shares[across_ * N + row(h)] = sum;
+    }
+    if constexpr (across > 1) {
+      sync();
+      for (int r = lane_; r < N; r += warp_size) {
+        double sum = shared_.shares[r];
+        BOTRYS_UNROLL for (int w = 1; w < across; ++w) sum += shared_.shares[w * N + r];
+        visit(r, sum);
+      }
     }
   }
 
-  template <class F>
-  BOTRYS_DEVICE double row_sum(int h, F f) const {
-    double sum = 0;
-    along_row(h, [&](Position at) BOTRYS_LAMBDA { sum += f(at); });
-    sum += exchange(sum, 1);
-    return sum + exchange(sum, 2);
+  BOTRYS_DEVICE static unsigned warp_max(unsigned high) {
+    return GroupMax<warp_size>{static_cast<int>(smaller(high, 0x7fffffffU))}.finish();
   }
 
   BOTRYS_DEVICE double overall_max(unsigned high) const {
-    high = GroupMax<warp_size>{static_cast<int>(smaller(high, 0x7fffffffU))}.finish();
-    if constexpr (Warps > 1) {
+    if constexpr (Tiling.warps() > 1) {
       sync();
-      if (lane_ == 0) shared_.maxima[warp_] = high;
+      if (lane_ == 0) shared_.maxima[down_ * across + across_] = high;
       sync();
-      BOTRYS_UNROLL for (int w = 0; w < Warps; ++w) high = larger(high, shared_.maxima[w]);
+      BOTRYS_UNROLL for (const unsigned other : shared_.maxima) high = larger(high, other);
     }
     return __hiloint2double(high, 0);
   }
 
-  BOTRYS_DEVICE double* plane(int part) const {
-    return reinterpret_cast<double*>(slot_) + part * 2 * half_plane;
-  }
-
-  BOTRYS_DEVICE static Pair pair(const Matrix& a, int h, int t, [[maybe_unused]] int part) {
-    const auto& two = a.entries[h][t];
-    if constexpr (is_complex<T>) {
-      if (part == 1) return {two[0].im, two[1].im};
-    }
-    return {real_part(two[0]), real_part(two[1])};
-  }
-
-  BOTRYS_DEVICE void publish(const Matrix& a) const {
-    sync();
-    each([&](Position at) BOTRYS_LAMBDA {
-      BOTRYS_UNROLL for (int part = 0; part < parts<T>; ++part) {
-        double* to = plane(part) + (at.r & 1) * half_plane + (at.r >> 1) * row_distance + at.c;
-        if (at.e == 0) *reinterpret_cast<Pair*>(to) = pair(a, at.h, at.t, part);
-      }
-    });
-    sync();
-  }
-
   Shared& shared_;
-  T* slot_;
-  int warp_;
-  int lane_;
   int n_;
 };
 

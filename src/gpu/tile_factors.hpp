@@ -4,6 +4,7 @@
 
 #include <botrys/algorithms/team_solve.hpp>
 
+#include "gpu/division.hpp"
 #include "gpu/groups.hpp"
 
 namespace botrys::detail::gpu {
@@ -11,7 +12,7 @@ namespace botrys::detail::gpu {
 template <class SomeGroup>
 struct TileFactors {
   using T = typename SomeGroup::Scalar;
-  using Real = RealOf<T>;
+
   static constexpr int N = SomeGroup::N, G = SomeGroup::G;
 
   const SomeGroup& group;
@@ -28,7 +29,7 @@ struct TileFactors {
       const T entry = factors.mirrored ? from_real<T>(real_part(group(k, k))) : group(k, k);
 
       odd |= !valid || (factors.has_diagonal() && !is_ordinary(size(entry)));
-      group(k, N) = reciprocal(entry, [](Real x) BOTRYS_LAMBDA { return invert_ordinary(x); });
+      group(k, N) = ordinary_reciprocal(entry);
       for (int i = 0; i < k && factors.mirrored; ++i) group(i, k) = conjugate(group(k, i));
     });
     sync_warp();

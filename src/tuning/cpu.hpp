@@ -12,6 +12,12 @@ inline constexpr int cpu_fixed_solve = is_complex<T> ? 12 : 16;
 template <class T>
 inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 
+/// From this n on, LU has SIMD within each matrix, and takes so many of them in step.
+inline constexpr int cpu_rows_lu_from = 92, cpu_rows_in_step = 2;
+
+/// The columns of a factorisation in lanes that are finished together, if an entry has these bytes.
+constexpr int cpu_lanes_strip(int n, int bytes) { return 4 * larger(1, 10 * 1024 / (n * bytes)); }
+
 /// How many right-hand sides the CPU solves together.
 inline constexpr int cpu_solve_columns = 8;
 
@@ -21,6 +27,9 @@ inline constexpr int cpu_broadcast_columns = 32;
 /// Given factors are used where they lie from this n on, and by this many members at a time.
 constexpr int cpu_direct_solve_from(int width) { return width / 2 + 5; }
 constexpr int cpu_direct_solves(int bytes) { return larger(2, smaller(16, 8192 / bytes)); }
+
+/// Likewise where they are interleaved.
+inline constexpr int cpu_interleaved_solve_from = 16;
 
 /// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.
 constexpr bool cpu_expm_in_lanes(int n, int width) {

@@ -1,17 +1,23 @@
 // The tuning of the GPU kernels.
 #pragma once
 
+#include <array>
 #include <botrys/core/descriptor.hpp>
 #include <botrys/core/scalars.hpp>
+
 #include <initializer_list>
+
+#include "tuning/paths.hpp"
 
 namespace botrys::detail::tuning {
 
-/// The largest extent that they are compiled for.
+/// The largest extent for which a warp keeps matrices in its registers.
 inline constexpr int gpu_limit = 32;
 
-/// How many bytes ahead of its own matrices a block prefetches.
-inline constexpr Index gpu_prefetch_lead = 8 << 20;
+/// How many matrices ahead of its own a block prefetches.
+BOTRYS_INLINE constexpr Index gpu_lead(int n, int entry_bytes) {
+  return (8 << 20) / (n * n * entry_bytes);
+}
 
 /// GPU kernels are compiled for a few classes of sizes. In a solve, `lanes` threads share a matrix.
 /// A block has `threads`, and registers are rationed so that `blocks` fit on a multiprocessor.
@@ -95,20 +101,72 @@ inline constexpr int gpu_band_limit = 8;
 /// Up to this many bands, even a narrow one is factored by a whole warp. The bits are the same.
 inline constexpr Index gpu_few_bands = 4096;
 
-/// For expm, `warps` share a matrix on the tensor cores; with 0, one thread has a whole matrix.
-/// A block stages `slots` matrices.
+/// How warps share a matrix of `least` to `size` rows on the tensor cores; see gpu/tiles.hpp. The
+/// left operand of a product passes through shared memory in `phases`.
+struct GpuTiling {
+  int least, size, down, across = 1, blocks = 1, phases = 1;
+
+  BOTRYS_INLINE constexpr int warps() const { return down * across; }
+};
+
+/// For expm. Where a tiling has no warps, one thread has a whole matrix. A block stages `slots`.
 struct GpuExpmClass {
-  int size, warps, threads, slots, blocks;
+  GpuTiling tiling;
+  int threads, slots;
 };
 
 template <class T>
 constexpr GpuExpmClass gpu_expm_class(int n) {
-  using Class = GpuExpmClass;
-  if (n <= (sizeof(T) == 16 ? 3 : 4)) return {n, 0, 64, 64, 1};
-  if (n <= 8) return {8, 1, 128, 16, is_complex<T> ? 5 : 8};
-  if (n <= 16) return is_complex<T> ? Class{16, 1, 64, 4, 4} : Class{16, 1, 64, 8, 8};
-  if (n <= 24) return is_complex<T> ? Class{24, 3, 96, 4, 4} : Class{24, 1, 64, 4, 4};
-  return is_complex<T> ? Class{32, 4, 128, 2, 3} : Class{32, 2, 64, 4, 4};
+  if (n <= (sizeof(T) == 16 ? 3 : 4)) return {{n, n, 0}, 64, 64};
+  const auto of = [size = round_up(n, 8)](int warps, int threads, int slots, int blocks) {
+    return GpuExpmClass{{size - 7, size, warps, 1, blocks}, threads, slots};
+  };
+  if (n <= 8) return of(1, 128, 16, is_complex<T> ? 5 : 8);
+  if (n <= 16) return is_complex<T> ? of(1, 64, 4, 4) : of(1, 64, 8, 8);
+  if (n <= 24) return is_complex<T> ? of(3, 96, 4, 4) : of(1, 64, 4, 4);
+  return is_complex<T> ? of(4, 128, 2, 3) : of(2, 64, 4, 4);
+}
+
+/// Beyond gpu_limit, a block has one matrix.
+template <class T>
+constexpr auto gpu_blocked_tilings() {
+  using Tiling = GpuTiling;
+  if constexpr (is_complex<T>) {
+    return std::array{Tiling{33, 48, 3, 3}, Tiling{49, 64, 4, 4}, Tiling{65, 96, 3, 4, 1, 3}};
+  } else {
+    return std::array{Tiling{33, 40, 1, 5, 4}, Tiling{41, 48, 3, 1, 2},     Tiling{49, 56, 1, 7, 2},
+                      Tiling{57, 64, 4, 2},    Tiling{65, 80, 5, 2},        Tiling{81, 96, 2, 4},
+                      Tiling{97, 112, 7, 2},   Tiling{113, 128, 8, 2, 1, 2}};
+  }
+}
+
+/// The blocked factorisations are compiled for matrices of up to `size` rows, beside `width`
+/// columns of B; see gpu/blocked/sheet.hpp.
+struct GpuSheetClass {
+  int size, width, warps, blocks;
+  bool on_chip;
+};
+
+/// The fewer sheets a multiprocessor holds, the more warps each gets. The last is in the workspace.
+template <class T>
+constexpr auto gpu_sheet_classes(int width) {
+  const auto of = [=](int size) {
+    const int bytes = size * (size + width) * int{sizeof(T)};
+    const int warps = bytes <= 25'000 ? 1 : bytes <= 50'000 ? 2 : bytes <= 100'000 ? 4 : 8;
+    const int registers = 64 + ceil_div(size, 32) * 2 * int{sizeof(T)};
+    const int blocks = smaller(228'000 / bytes, 2048 / registers / warps);
+    return GpuSheetClass{size, width, warps, larger(1, blocks), size < 256};
+  };
+  if constexpr (sizeof(T) == 16) {
+    return std::array{of(48), of(64), of(96), of(128), of(256)};
+  } else {
+    return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256)};
+  }
+}
+
+/// How many sheets are in the workspace at once.
+constexpr Index gpu_sheets_at_once(int multiprocessors, std::size_t bytes) {
+  return smaller<Index>(multiprocessors, workspace_budget / bytes);
 }
 
 }  // namespace botrys::detail::tuning

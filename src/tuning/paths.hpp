@@ -25,7 +25,8 @@ struct Crossovers {
 
 inline constexpr int never = -1;
 
-inline constexpr Crossovers solve{{128, 129}, {32, 33}};
+inline constexpr Crossovers solve{{256, 257}, {256, 257}};
+inline constexpr Crossovers cholesky{{256, 257}, {256, 177}};
 inline constexpr Crossovers gemm{{128, 65}, {32, 33}};
 inline constexpr Crossovers transpose{{64, never}, {32, never}};
 inline constexpr Crossovers qr{{96, 97}, {32, 256}};
@@ -34,7 +35,8 @@ inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
 inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
 /// In the entries of the pattern.
 inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
-inline constexpr Crossovers expm{{256, 257}, {32, 129}};
+/// A GPU serves as far as its shared memory allows.
+inline constexpr Crossovers expm{{256, 257}, {128, 129}};
 
 /// Up to this size and number of blocks, one kernel does a whole block-tridiagonal solve.
 inline constexpr int fused_block_solve = 16, fused_block_rows = 4096;

@@ -6,8 +6,8 @@
 
 namespace botrys::detail {
 
-template <class Team, class T>
-BOTRYS_INLINE bool all_finite(const Team& team, Matrix<T> a, Index rows, Index columns,
+template <class Team, class Entries>
+BOTRYS_INLINE bool all_finite(const Team& team, Entries a, Index rows, Index columns,
                               Shape shape = {}) {
   return team.max(rows, columns,
                   [&](Index i, Index j) { return shape.has(i, j) && !is_finite(a(i, j)); }) == 0;

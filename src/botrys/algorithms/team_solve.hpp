@@ -5,9 +5,9 @@
 
 namespace botrys::detail {
 
-/// Overwrites y with U^-1 L^-1 y, for whichever of the two there are.
-template <class Team, class T>
-BOTRYS_INLINE void substitute(const Team& team, Matrix<T> lu, Index n, Factors factors, Matrix<T> y,
+/// Overwrites y with U^-1 L^-1 y, for whichever of the two there are among the entries lu(i, j).
+template <class Team, class Lu, class T>
+BOTRYS_INLINE void substitute(const Team& team, Lu lu, Index n, Factors factors, Matrix<T> y,
                               Index columns) {
   const auto eliminate = [&](Sweep sweep, Index k, Index first_row, Index rows) {
     const auto update = [&](Index i, Index j) {
@@ -47,27 +47,36 @@ BOTRYS_INLINE T factor_entry(const SolveProblem<T>& problem, Member member, Inde
   return problem.factors.shape().has(i, j) ? problem.a(member, i, j) : from_real<T>(1);
 }
 
+/// The status of factors that the caller gave. They may have no pivots.
+template <class Team, class Lu>
+BOTRYS_INLINE int judge_given(const Team& team, Lu lu, Index n, Matrix<const int> pivots) {
+  if (!all_finite(team, lu, n, n)) return status::not_finite;
+  const auto is_bad = [&](Index k) { return pivots(k, 0) < 1 || pivots(k, 0) > n; };
+  if (pivots.data != nullptr && team.max(n, is_bad) != 0) return status::bad_pivots;
+  const Index zero = first_where(team, n, [&](Index k) { return size(lu(k, k)) == 0; });
+  return zero < n ? static_cast<int>(zero + 1) : status::success;
+}
+
+/// Likewise, and it finds the order of their rows.
+template <class Team, class Lu>
+BOTRYS_INLINE int take_given(const Team& team, Lu lu, int n, Matrix<const int> pivots, int* order) {
+  team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
+  if (pivots.data != nullptr) once(team, [&] { apply_pivots(pivots, n, order); });
+  return judge_given(team, lu, n, pivots);
+}
+
 /// Puts a member's two triangles in the scratch, computed or as given, with the order of their
 /// rows. Returns their status.
 template <class Team, class T>
 BOTRYS_INLINE int prepare_factors(const Team& team, const SolveProblem<T>& problem, Member member,
                                   const LuScratch<T>& scratch) {
-  const Index n = problem.n;
-  const Factors factors = problem.factors;
+  const int n = problem.n;
   const Matrix<T> lu = scratch.from_column(0);
   int* order = scratch.indices;
-  team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
   team.each(n, n, [&](Index i, Index j) { lu(i, j) = factor_entry(problem, member, i, j); });
-  if (!factors.given)
-    return factor(team, lu, n, [&](Index k, Index p) { exchange_values(order[k], order[p]); });
-
-  if (!all_finite(team, lu, n, n)) return status::not_finite;
-  const auto bad_pivots = [&](Index) {
-    return !apply_pivots(problem.pivots[member], problem.n, order);
-  };
-  if (problem.pivots.data != nullptr && team.max(1, bad_pivots) != 0) return status::bad_pivots;
-  const Index zero = first_where(team, n, [&](Index k) { return size(lu(k, k)) == 0; });
-  return zero < n ? static_cast<int>(zero + 1) : status::success;
+  if (problem.factors.given) return take_given(team, lu, n, problem.pivots[member], order);
+  team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
+  return factor(team, lu, n, [&](Index k, Index p) { exchange_values(order[k], order[p]); });
 }
 
 /// Of factors that are given, and apart from their diagonal.
@@ -95,16 +104,22 @@ BOTRYS_INLINE void fail_solve(const Team& team, const SolveProblem<T>& problem, 
        [&] { report(problem.info, member, finite_input ? status::overflow : status::not_finite); });
 }
 
-/// Prepares a job's matrix, and solves and reports each of its members.
-template <class Team, class T>
-BOTRYS_INLINE void solve_job(const Team& team, const SolveProblem<T>& problem, Index job,
-                             const LuScratch<T>& scratch) {
-  const Index n = problem.n;
-  const Index width = scratch.pitch - n;
-  const Matrix<T> y = scratch.from_column(n);
-  const bool inverts = problem.b.data == nullptr, pivots_last = problem.factors.pivots_last;
-  const int prepared = prepare_factors(team, problem, problem.batch.source(job), scratch);
+/// One thread gives a member its status, once the columns from `first` on are known to be finite
+/// or not.
+template <class T>
+BOTRYS_INLINE void conclude(const SolveProblem<T>& problem, Member member, bool finite,
+                            Index first) {
+  finite ? report(problem.info, member, status::success)
+         : fail_solve(Solo{}, problem, member, first);
+}
 
+/// Solves and reports each member of a job, by factors whose status is `prepared`. y has room for
+/// `width` columns.
+template <class Team, class T, class Lu>
+BOTRYS_INLINE void solve_members(const Team& team, const SolveProblem<T>& problem, Index job, Lu lu,
+                                 const int* order, int prepared, Matrix<T> y, Index width) {
+  const Index n = problem.n;
+  const bool inverts = problem.b.data == nullptr, pivots_last = problem.factors.pivots_last;
   for_each_member(problem.batch, job, [&](Member member) {
     const Matrix<const T> b = problem.b[member];
     const Matrix<T> x = problem.x[member];
@@ -113,18 +128,36 @@ BOTRYS_INLINE void solve_job(const Team& team, const SolveProblem<T>& problem, I
     for (Index first = 0; first < problem.columns && verdict == status::success; first += width) {
       const Index columns = smaller(width, problem.columns - first);
       team.each(n, columns, [&](Index i, Index j) {
-        const Index row = pivots_last ? i : scratch.indices[i];
+        const Index row = pivots_last ? i : order[i];
         y(i, j) = inverts ? from_real<T>(row == first + j ? 1 : 0) : b(row, first + j);
       });
-      substitute(team, scratch.from_column(0), n, problem.factors, y, columns);
+      substitute(team, lu, n, problem.factors, y, columns);
       if (!all_finite(team, y, n, columns)) verdict = status::overflow;
-      team.each(n, columns, [&](Index i, Index j) {
-        x(pivots_last ? scratch.indices[i] : i, first + j) = y(i, j);
-      });
+      team.each(n, columns,
+                [&](Index i, Index j) { x(pivots_last ? order[i] : i, first + j) = y(i, j); });
     }
     if (verdict != status::success) fill_with_nan(team, x, n, problem.columns);
     once(team, [&] { report(problem.info, member, verdict); });
   });
+}
+
+/// Prepares a job's matrix, and solves and reports each of its members.
+template <class Team, class T>
+BOTRYS_INLINE void solve_job(const Team& team, const SolveProblem<T>& problem, Index job,
+                             const LuScratch<T>& scratch) {
+  const int prepared = prepare_factors(team, problem, problem.batch.source(job), scratch);
+  solve_members(team, problem, job, scratch.from_column(0), scratch.indices, prepared,
+                scratch.from_column(problem.n), scratch.pitch - problem.n);
+}
+
+/// Likewise by given factors, which it reads where they lie. y has room for one column.
+template <class Team, class T>
+BOTRYS_INLINE void solve_where_given(const Team& team, const SolveProblem<T>& problem, Index job,
+                                     int* order, Matrix<T> y) {
+  const Member source = problem.batch.source(job);
+  const auto lu = [&](Index i, Index j) { return factor_entry(problem, source, i, j); };
+  const int prepared = take_given(team, lu, problem.n, problem.pivots[source], order);
+  solve_members(team, problem, job, lu, order, prepared, y, 1);
 }
 
 }  // namespace botrys::detail

@@ -86,7 +86,7 @@ struct SolveProblem {
   Factors factors{};
   Matrices<const int> pivots{};  ///< Of given factors; 1-based.
 
-  static constexpr bool cost_varies = false;
+  static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
   /// Roughly, for the whole batch.
   double multiplications() const {
@@ -106,7 +106,7 @@ struct LuProblem {
   Matrices<RealOf<T>> log_abs;
   int n;
 
-  static constexpr bool cost_varies = false;
+  static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
   double multiplications() const {
     return static_cast<double>(batch.size()) * n * n * (n / 3.0 + 1);
@@ -121,7 +121,7 @@ struct CholeskyProblem {
   Statuses info;
   int n;
 
-  static constexpr bool cost_varies = false;
+  static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
   double multiplications() const {
     return static_cast<double>(batch.size()) * n * n * (n / 6.0 + 1);
@@ -211,7 +211,7 @@ struct ExpmProblem {
   Statuses info;
   int n;
 
-  static constexpr bool cost_varies = true;
+  static constexpr bool cost_varies = true, has_blocked_kernel = true;
 
   double multiplications() const { return static_cast<double>(batch.size()) * n * n * n * 7; }
 };

@@ -1,0 +1,246 @@
+// Crout's order, by panels of one vector's width: each entry is brought up to date once, in a
+// register. A panel is transposed while it is factored, so that a search runs along vectors. The
+// padding comes first, where it costs least.
+#include "cpu/rows_lu.hpp"
+
+#include "cpu/lanes_lu.hpp"
+#include "cpu/lanes_panels.hpp"
+#include "cpu/transpose_direct.hpp"
+
+namespace botrys::detail::cpu {
+namespace {
+
+/// The factorisation of one matrix, in steps that can take turns with another's.
+template <class T>
+class Crout {
+  using W = Wide<T>;
+  using Keys = IntOf<Vector<T>>;
+  using Key = typename Lanes<RealOf<T>>::Bits;
+  static constexpr int w = width<T>;
+  /// The rows and the vectors of a tile.
+  static constexpr int tall = smaller(w, vector_registers / 4 / parts<T>), wide = 4 - parts<T>;
+  static constexpr Key last_tag = 255;
+
+ public:
+  Crout() = default;
+  Crout(Matrix<T> padded, int n, int* pivots, W* panel, Keys* tags)
+      : a_(padded),
+        vectors_(ceil_div(n, w)),
+        lead_(vectors_ * w - n),
+        pivots_(pivots),
+        panel_(panel),
+        tags_(tags) {
+    for (int k = 0; k < lead_; ++k) a_(k, k) = from_real<T>(1);
+  }
+
+  bool ordinary() const { return ordinary_; }
+
+  /// Brings the panel at column k up to date, and finds its first pivot.
+  void open(int k, Prefetcher& prefetcher) {
+    Keys best{};
+    for (int v = k / w; v < vectors_; ++v) {
+      prefetcher.step(lines_for<T>(w / 2));
+      W lines[w];
+      BOTRYS_UNROLL for (int first = 0; first < w; first += tall) {
+        W sums[tall][1];
+        catch_up(sums, v * w + first, k, k);
+        BOTRYS_UNROLL for (int r = 0; r < tall; ++r) lines[first + r] = sums[r][0];
+      }
+      transpose(lines);
+      BOTRYS_UNROLL for (int t = 0; t < w; ++t) panel_[v * w + t] = lines[t];
+      const Keys rows = lane_numbers<Keys>() + v * w;
+      tags_[v] = select(rows >= lead_, last_tag - rows, Keys{} - 1);
+      best = larger(best, keys(panel_[v * w + (k == 0 ? lead_ : 0)], tags_[v]));
+    }
+    best_ = largest_key(best);
+  }
+
+  /// Step k + t. Rows stay where they are until close(), and a tag of -1 marks those that are done.
+  template <int t>
+  BOTRYS_INLINE void eliminate(int k, Prefetcher& prefetcher) {
+    const Key tag = best_ & last_tag;
+    const int row = pivots_[k + t - lead_] = static_cast<int>(last_tag - tag);
+    const W* const own = panel_ + row / w * w;
+    const T pivot = lane(own[t], row % w);
+    ordinary_ &= is_ordinary(size(pivot));
+    const W inverse = convert<W>(reciprocal(pivot, [](RealOf<T> x) { return 1 / x; }));
+    W u[w];
+    BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) u[j] = convert<W>(lane(own[j], row % w));
+    prefetcher.step(lines_for<T>(vectors_ / 2));
+    Keys best{};
+    W* lines = panel_ + k;
+    BOTRYS_ROLLED for (Keys* tags = tags_ + k / w, *end = tags_ + vectors_; tags < end;
+                       ++tags, lines += w) {
+      const Keys left = *tags = select(*tags == tag, Keys{} - 1, *tags);
+      const W multipliers = select(left >= 0, lines[t] * inverse, W{});
+      lines[t] = select(left >= 0, multipliers, lines[t]);
+      BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) {
+        lines[j] = subtract_product(lines[j], multipliers, u[j]);
+        if (j == t + 1) best = larger(best, keys(lines[j], left));
+      }
+    }
+    if (t + 1 < w) best_ = largest_key(best);
+  }
+
+  /// Puts the panel back, exchanges the rows, and finds U to its right.
+  void close(int k, Prefetcher& prefetcher) const {
+    for (int i = k; i < vectors_ * w; i += w) {
+      W lines[w];
+      BOTRYS_UNROLL for (int t = 0; t < w; ++t) lines[t] = panel_[i + t];
+      transpose(lines);
+      BOTRYS_UNROLL for (int r = 0; r < w; ++r) store_wide(&a_(i + r, k), lines[r], w);
+    }
+    exchange(larger(k, lead_), k + w);
+    int v = k / w + 1;
+    for (; vectors_ - v >= wide && (wide == 2 || vectors_ - v != 4); v += wide)
+      find_upper<wide>(k, v * w, prefetcher);
+    for (; wide > 2 && vectors_ - v >= 2; v += 2) find_upper<2>(k, v * w, prefetcher);
+    if (v < vectors_) find_upper<1>(k, v * w, prefetcher);
+  }
+
+ private:
+  /// Sizes with the tag in their last bits, so that one integer maximum finds a pivot and its row.
+  static BOTRYS_INLINE Keys keys(W entries, Keys tags) {
+    return (PivotSearch<T>::key(entries) & ~last_tag) | tags;
+  }
+
+  static BOTRYS_INLINE Key largest_key(Keys best) {
+    return Lanes<RealOf<T>>::to_bits(across_lanes(Lanes<Vector<T>>::from_bits(best),
+                                                  [](Vector<T> a, Vector<T> b)
+                                                      BOTRYS_LAMBDA { return larger_size(a, b); }));
+  }
+
+  /// The tile at (i, j), less the products of the first `depth` columns of L and rows of U.
+  template <int Wide>
+  BOTRYS_INLINE void catch_up(W (&sums)[tall][Wide], int i, int j, int depth) const {
+    const Index pitch = a_.row_stride;
+    const T *l = a_.data + i * pitch, *u = a_.data + lead_ * pitch + j, *const end = l + depth;
+    BOTRYS_UNROLL for (int e = 0; e < tall * Wide; ++e) {
+      sums[e / Wide][e % Wide] = load_wide(l + e / Wide * pitch + j + e % Wide * w, w);
+    }
+    BOTRYS_ROLLED for (l += lead_; l < end; ++l, u += pitch) {
+      W right[Wide];
+      BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) right[c] = load_wide(u + c * w, w);
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
+        const W left = convert<W>(l[r * pitch]);
+        BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
+          sums[r][c] = subtract_product(sums[r][c], right[c], left);
+        }
+      }
+    }
+  }
+
+  template <int Wide>
+  [[gnu::noinline]] void find_upper(int k, int j, Prefetcher& prefetcher) const {
+    BOTRYS_ROLLED for (int i = k; i < k + w; i += tall) {
+      prefetcher.step(lines_for<T>(Wide * tall / 2));
+      W sums[tall][Wide];
+      catch_up(sums, i, j, i);
+      const Index pitch = a_.row_stride;
+      T* const top = a_.data + i * pitch;
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
+        BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
+          BOTRYS_UNROLL for (int q = 0; q < r; ++q) {
+            sums[r][c] =
+                subtract_product(sums[r][c], sums[q][c], convert<W>(top[r * pitch + i + q]));
+          }
+        }
+      }
+      BOTRYS_UNROLL for (int e = 0; e < tall * Wide; ++e) {
+        store_wide(top + e / Wide * pitch + j + e % Wide * w, sums[e / Wide][e % Wide], w);
+      }
+    }
+  }
+
+  /// Brings the pivot rows to the rows [first, end), from where the exchanges before have left
+  /// them.
+  BOTRYS_INLINE void exchange(int first, int end) const {
+    int* const pivots = pivots_ + (first - lead_);
+    const Index reals = vectors_ * w * parts<T>;
+    int rows[w];
+    for (int t = 0; t < end - first; ++t) {
+      int row = pivots[t];
+      for (int q = 0; q < t; ++q) row = select(row == first + q, rows[q], row);
+      rows[t] = row;
+      pivots[t] = row - lead_ + 1;
+      auto *one = reinterpret_cast<RealOf<T>*>(&a_(first + t, 0)),
+           *other = reinterpret_cast<RealOf<T>*>(&a_(row, 0));
+      BOTRYS_ROLLED for (Index e = 0; e < reals; e += w) {
+        const Vector<T> old = load(one + e);
+        store(one + e, load(other + e));
+        store(other + e, old);
+      }
+    }
+  }
+
+  Matrix<T> a_{};
+  int vectors_ = 0, lead_ = 0;
+  int* pivots_ = nullptr;
+  W* panel_ = nullptr;  ///< For each square of rows, its columns.
+  Keys* tags_ = nullptr;
+  Key best_ = 0;
+  bool ordinary_ = true;
+};
+
+/// Factors a few matrices in step, so that one's search for a pivot overlaps the others' work.
+template <class T>
+void factor_in_step(Crout<T>* begin, Crout<T>* end, int n, Prefetcher& prefetcher) {
+  const int lead = round_up(n, width<T>) - n;
+  for (int k = 0; k < n; k += width<T>) {
+    for (Crout<T>* each = begin; each < end; ++each) each->open(k, prefetcher);
+    const auto step = [&](auto t) BOTRYS_LAMBDA {
+      if (k + t < lead) return;
+      BOTRYS_ROLLED for (Crout<T>* each = begin; each < end; ++each) {
+        each->template eliminate<t>(k, prefetcher);
+      }
+    };
+    [&]<int... Step>(std::integer_sequence<int, Step...>) { (step(Constant<Step>{}), ...); }
+    (std::make_integer_sequence<int, width<T>>());
+    for (Crout<T>* each = begin; each < end; ++each) each->close(k, prefetcher);
+  }
+}
+
+}  // namespace
+
+template <class T>
+RowsLu<T>::RowsLu(Arena& arena, const Coefficients<T>& source, int n, bool interleaved)
+    : source_(source),
+      n_(n),
+      pack_size_(interleaved ? cpu::pack_size<T>(sizeof(T) * n * n, true)
+                             : tuning::cpu_rows_in_step),
+      copies_(arena, n, pack_size_),
+      pivots_(arena.take<int>(pack_size_ * n)),
+      panels_(arena.take<Wide<T>>(tuning::cpu_rows_in_step * round_up(n, width<T>))),
+      tags_(arena.take<IntOf<Vector<T>>>(tuning::cpu_rows_in_step * ceil_div(n, width<T>))) {}
+
+template <class T>
+Slots RowsLu<T>::prepare(const Pack& pack, Prefetcher& prefetcher) const {
+  copies_.load(source_, pack);
+  const int vectors = ceil_div(n_, width<T>), in_step = tuning::cpu_rows_in_step;
+  Slots odd = 0;
+  for (int first = 0; first < pack.count(); first += in_step) {
+    Crout<T> group[tuning::cpu_rows_in_step];
+    const int count = smaller(in_step, pack.count() - first);
+    for (int g = 0; g < count; ++g) {
+      group[g] = {copies_.padded()[{0, first + g}], n_, pivots_ + (first + g) * n_,
+                  panels_ + g * vectors * width<T>, tags_ + g * vectors};
+    }
+    factor_in_step(group, group + count, n_, prefetcher);
+    for (int g = 0; g < count; ++g) odd |= Slots{!group[g].ordinary()} << (first + g);
+  }
+  return odd;
+}
+
+template <class T>
+void RowsLu<T>::extract(int slot, T* triangles, int pitch, int* exchanges) const {
+  copy_to_rows(copies_[slot].read_only().transposed(), {triangles, pitch, 1}, n_, n_, false, [] {});
+  for (int k = 0; k < n_; ++k) {
+    T& diagonal = triangles[k * pitch + k];
+    diagonal = reciprocal(diagonal, [](RealOf<T> x) { return 1 / x; });
+    exchanges[k] = pivots_[slot * n_ + k] - 1;
+  }
+}
+
+template class RowsLu<BOTRYS_SCALAR>;
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,80 @@
+// cholesky_factor on a Sheet. A panel is its diagonal tile, and then a solve for each row below.
+#include <botrys/algorithms/team_cholesky.hpp>
+
+#include "gpu/blocked/sweeps.hpp"
+#include "gpu/blocked/updates.hpp"
+#include "gpu/division.hpp"
+
+namespace botrys::detail::gpu {
+namespace {
+
+using T = BOTRYS_SCALAR;
+using Real = RealOf<T>;
+
+template <tuning::GpuSheetClass Class>
+struct BlockedCholesky : Sheet<T, Class> {
+  using Own = Sheet<T, Class>;
+
+  static BOTRYS_DEVICE void run(const SheetArguments<CholeskyProblem<T>>& arguments, Index job) {
+    const CholeskyProblem<T>& problem = arguments.problem;
+    const Member member = problem.batch.member(job, 0);
+    if (!member) return;
+    const Own sheet(arguments);
+    const Coefficients<T> a{problem.a.read_only()};
+    sheet.start_load(a, problem.batch, job, member, lower_triangle);
+    sheet.finish_load(a, member);
+    bool ordinary = true;
+    by_panels<true>(
+        sheet, [&](int k) BOTRYS_LAMBDA { ordinary &= factor_tile(sheet, k); },
+        [&](int k) BOTRYS_LAMBDA {
+          sheet.each(k + tile_size, sheet.n, [&](int i) BOTRYS_LAMBDA { solve_row(sheet, k, i); });
+        });
+    int verdict = status::success;
+    if (__syncthreads_and(ordinary) != 0) {
+      sheet.store(problem.a[member], lower_triangle);
+    } else if (sheet.warp == 0) {
+      verdict = cholesky(sheet.team(), problem.a[member], sheet.n);
+    }
+    if (sheet.thread == 0) report(problem.info, member, verdict);
+  }
+
+  /// A lane has each row. Any entry that is not finite reaches the diagonal.
+  static BOTRYS_DEVICE bool factor_tile(const Own& sheet, int k) {
+    const int row = sheet.lane % tile_size;
+    TileRow<T> a = run_at(sheet(k + row, k));
+    sync_warp();
+    bool ordinary = true;
+    BOTRYS_UNROLL for (int t = 0; t < tile_size; ++t) {
+      if (k + t >= sheet.n) break;
+      const Real pivot = shuffle<tile_size>(real_part(a[t]), t);
+      ordinary &= is_ordinary(pivot);
+      const Real inverse = inverse_root_ordinary(pivot);
+      const T entry = scaled(inverse, a[t]);
+      BOTRYS_UNROLL for (int j = t + 1; j < tile_size; ++j) {
+        a[j] = subtract_product(a[j], entry, conjugate(shuffle<tile_size>(entry, j)));
+      }
+      a[t] = pick(row == t, from_real<T>(root_from_inverse(pivot, inverse)), entry);
+      if (sheet.lane == 0) sheet.notes->inverses[k + t] = from_real<T>(inverse);
+    }
+    if (sheet.lane < tile_size) run_at(sheet(k + row, k)) = a;
+    return ordinary;
+  }
+
+  /// x L^H = a is L x^H = a^H.
+  static BOTRYS_DEVICE void solve_row(const Own& sheet, int k, int i) {
+    TileRow<T> x = run_at(sheet(i, k));
+    for (T& entry : x.entries) entry = conjugate(entry);
+    solve_by_tile<true>(sheet, k, k, false, x);
+    for (T& entry : x.entries) entry = conjugate(entry);
+    run_at(sheet(i, k)) = x;
+  }
+};
+
+}  // namespace
+
+template <>
+std::size_t run_blocked(Target target, const CholeskyProblem<T>& problem) {
+  return run_on_sheets<BlockedCholesky, 1>(target, problem);
+}
+
+}  // namespace botrys::detail::gpu

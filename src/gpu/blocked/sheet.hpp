@@ -1,0 +1,193 @@
+// The frame of the blocked kernels, in which a whole block of threads has one job. Its sheet holds
+// the matrix by rows, padded with zeros to whole tiles of 8 x 8, and beside it columns of B. The
+// sheet is in shared memory if it fits, and else in the workspace.
+#pragma once
+
+#include <botrys/algorithms/team_lu.hpp>
+
+#include "gpu/blocked/blocked.hpp"
+#include "gpu/lane_team.hpp"
+#include "gpu/lookahead.hpp"
+#include "gpu/native_launch.hpp"
+
+namespace botrys::detail::gpu {
+
+inline constexpr int tile_size = 8;
+
+/// A few neighbouring entries, which move in 16-byte pieces.
+template <class T, int Count>
+struct alignas(smaller<std::size_t>(16, Count * sizeof(T))) Run {
+  T entries[Count];
+
+  BOTRYS_DEVICE T& operator[](int i) { return entries[i]; }
+  BOTRYS_DEVICE T operator[](int i) const { return entries[i]; }
+};
+
+template <class T>
+using TileRow = Run<T, tile_size>;
+
+template <int Count = tile_size, class T>
+BOTRYS_DEVICE Run<T, Count>& run_at(T& first) {
+  return reinterpret_cast<Run<T, Count>&>(first);
+}
+
+template <class Problem>
+struct SheetArguments {
+  Problem problem;
+  std::byte* workspace;
+};
+
+template <class T, tuning::GpuSheetClass Class>
+struct Sheet {
+  using Scalar = T;
+  static constexpr int size = Class.size, width = Class.width;  ///< B starts in column `size`.
+  static constexpr int warps = Class.warps, threads = warps * warp_size, blocks = Class.blocks;
+  static constexpr bool on_chip = Class.on_chip;
+  /// An odd number of 16-byte pieces, which spreads the rows over the banks.
+  static constexpr int piece = 16 / sizeof(T), pitch = (ceil_div(size + width, piece) | 1) * piece;
+
+  /// What is always on chip.
+  struct alignas(16) Notes {
+    T inverses[size];   ///< Of the diagonal.
+    int indices[size];  ///< LAPACK's pivots, or the order of the rows.
+    /// The rows from which a panel took its pivots, and to which it sent those in their places.
+    Run<int, tile_size> sources, targets;
+  };
+
+  int n, side;  ///< Without the padding, and with it.
+  int lane, warp, thread;
+  Notes* notes;
+  T* entries;
+
+  static BOTRYS_INLINE std::size_t entry_bytes(int n) {
+    return round_up(n, tile_size) * pitch * sizeof(T);
+  }
+
+  /// Blocks differ in which warp they call the first, since that one has the most to do.
+  template <class Problem>
+  BOTRYS_DEVICE explicit Sheet(const SheetArguments<Problem>& arguments)
+      : n(arguments.problem.n),
+        side(round_up(n, tile_size)),
+        lane(threadIdx.x % warp_size),
+        warp(warps == 1 ? 0
+                        : shuffle<warp_size>((threadIdx.x / warp_size + blockIdx.x) % warps, 0)),
+        thread(warp * warp_size + lane),
+        notes(reinterpret_cast<Notes*>(shared_memory())),
+        entries(on_chip ? reinterpret_cast<T*>(notes + 1)
+                        : reinterpret_cast<T*>(arguments.workspace + blockIdx.x * entry_bytes(n))) {
+  }
+
+  static BOTRYS_DEVICE void sync() { warps == 1 ? sync_warp() : __syncthreads(); }
+
+  BOTRYS_DEVICE T& operator()(int i, int j) const { return entries[i * pitch + j]; }
+
+  /// The column at which a sweep finds the panel that starts in column k of the matrix.
+  template <bool Lower>
+  static BOTRYS_DEVICE int panel_at(int k) {
+    return k;
+  }
+
+  /// For the first warp, when it takes over a matrix that is out of the ordinary.
+  BOTRYS_DEVICE LaneTeam<warp_size> team() const { return LaneTeam<warp_size>::in_step(lane); }
+  BOTRYS_DEVICE LuScratch<T> scratch() const { return {entries, notes->indices, pitch}; }
+
+  /// Shares [first, end) out among the threads.
+  template <class F>
+  BOTRYS_DEVICE void each(int first, int end, F f) const {
+    BOTRYS_ROLLED for (int i = first + thread; i < end; i += threads) f(i);
+  }
+
+  /// Calls f(entry, its place in a) over a shape, with neighbouring lanes along the denser axis.
+  template <class U, class F>
+  BOTRYS_DEVICE void beside(Matrix<U> a, Shape shape, F f) const {
+    if (llabs(a.column_stride) <= llabs(a.row_stride)) {
+      along_lines<true>(a, shape, f);
+    } else {
+      along_lines<false>(a.transposed(), shape, f);
+    }
+  }
+
+  static BOTRYS_DEVICE void start_fetch(T& entry, const T& source) {
+    on_chip ? start_copy(&entry, &source) : void(entry = source);
+  }
+
+  /// Starts to load a job's matrix; finish_load ends that.
+  BOTRYS_DEVICE void start_load(const Coefficients<T>& a, const Batch& batch, Index job,
+                                Member source, Shape shape = {}) const {
+    const Matrix<const T> stored = a.stored[source];
+    if (a.sparsity) {
+      each(0, side * pitch, [&](int e) BOTRYS_LAMBDA { entries[e] = T{}; });
+      sync();
+      const auto* places = reinterpret_cast<const int2*>(a.sparsity.places);
+      each(0, a.sparsity.count, [&](int e) BOTRYS_LAMBDA {
+        const int2 place = __ldg(places + e);
+        start_fetch((*this)(place.x, place.y), stored(e, 0));
+      });
+    } else {
+      beside(stored, shape, start_fetch);
+      prefetch_job(a.stored, batch, job + tuning::gpu_lead(size, sizeof(T)), n, shape);
+      each(0, side > n ? side : 0, [&](int j) BOTRYS_LAMBDA {
+        BOTRYS_UNROLL for (int back = 1; back < tile_size; ++back) {
+          if (side - back >= n) (*this)(side - back, j) = (*this)(j, side - back) = T{};
+        }
+      });
+    }
+    if (n + thread < side) notes->inverses[n + thread] = T{};
+  }
+
+  BOTRYS_DEVICE void finish_load(const Coefficients<T>& a, Member source) const {
+    finish_copies();
+    if (!a.transforms()) return;
+    const T gamma = a.gamma_of(source);
+    each(0, n, [&](int j) BOTRYS_LAMBDA {
+      BOTRYS_UNROLL_BY_4 for (int i = 0; i < n; ++i) {
+        (*this)(i, j) = a.transform((*this)(i, j), gamma, i == j);
+      }
+    });
+    sync();
+  }
+
+  BOTRYS_DEVICE void store(Matrix<T> to, Shape shape = {}) const {
+    beside(to, shape, [](const T& entry, T& target) BOTRYS_LAMBDA { target = entry; });
+  }
+
+ private:
+  template <bool AreRows, class U, class F>
+  BOTRYS_DEVICE void along_lines(Matrix<U> lines, Shape shape, F f) const {
+    constexpr int step = AreRows ? pitch : 1;
+    BOTRYS_ROLLED for (int j = lane; j < n; j += warp_size) {
+      const LineSpan span = LineSpan::of(shape, !AreRows, j, n);
+      BOTRYS_ROLLED for (int first = warp * tile_size; first < n; first += warps * tile_size) {
+        U* far = &lines(first, j);
+        T* near = AreRows ? &(*this)(first, j) : &(*this)(j, first);
+        BOTRYS_UNROLL for (int i = 0; i < tile_size; ++i, far += lines.row_stride) {
+          if (first + i >= span.begin && first + i < span.end) f(near[i * step], *far);
+        }
+      }
+    }
+  }
+};
+
+/// Runs Kernel<Class> for the first class, from the I-th on, that has room for the problem.
+template <template <tuning::GpuSheetClass> class Kernel, int Width, std::size_t I = 0,
+          template <class> class Problem, class T>
+std::size_t run_on_sheets(Target target, const Problem<T>& problem) {
+  using Chosen = Kernel<tuning::gpu_sheet_classes<T>(Width)[I]>;
+  const Device device = device_of(target.exec);
+  const std::size_t bytes = Chosen::entry_bytes(problem.n);
+  Grid grid{problem.batch.jobs(), sizeof(typename Chosen::Notes)};
+  if constexpr (Chosen::on_chip) {
+    grid.shared_bytes += bytes;
+    if (problem.n > Chosen::size || grid.shared_bytes > device.shared_bytes)
+      return run_on_sheets<Kernel, Width, I + 1>(target, problem);
+  } else {
+    grid.most_at_once = tuning::gpu_sheets_at_once(device.multiprocessors, bytes);
+  }
+  if (target.label != nullptr) {
+    launch_natively<Chosen>(target.exec, *target.label,
+                            SheetArguments<Problem<T>>{problem, target.workspace}, grid);
+  }
+  return Chosen::on_chip ? 0 : std::min(grid.most_at_once, grid.jobs) * bytes;
+}
+
+}  // namespace botrys::detail::gpu

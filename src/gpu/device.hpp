@@ -1,0 +1,43 @@
+// The GPU behind an instance, in the terms of its own runtime.
+#pragma once
+
+#include <botrys/core/kokkos.hpp>
+#include <cstddef>
+
+namespace botrys::detail::gpu {
+
+struct Device {
+  std::size_t shared_bytes = 0;  ///< The most that one block can have.
+  int multiprocessors = 0;
+  bool fast_tiles = false;  ///< Whether it has FP64 tensor cores that the kernels use.
+};
+
+template <class Exec>
+Device device_of(const Exec& /*host*/) {
+  return {};
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+#define BOTRYS_RUNTIME(name) cuda##name
+using Error = cudaError_t;
+
+inline cudaStream_t stream_of(const Kokkos::Cuda& exec) { return exec.cuda_stream(); }
+
+inline Device device_of(const Kokkos::Cuda& exec) {
+  const cudaDeviceProp& device = exec.cuda_device_prop();
+  return {device.sharedMemPerBlockOptin, device.multiProcessorCount,
+          device.major >= 8 && device.major <= 10 && device.minor == 0};
+}
+#elif defined(KOKKOS_ENABLE_HIP)
+#define BOTRYS_RUNTIME(name) hip##name
+using Error = hipError_t;
+
+inline hipStream_t stream_of(const Kokkos::HIP& exec) { return exec.hip_stream(); }
+
+inline Device device_of(const Kokkos::HIP& /*exec*/) {
+  const hipDeviceProp_t& device = Kokkos::HIP::hip_device_prop();
+  return {device.sharedMemPerBlock, device.multiProcessorCount, false};
+}
+#endif
+
+}  // namespace botrys::detail::gpu

@@ -1,0 +1,65 @@
+// Launches kernels on the instance's stream without Kokkos, which would allow them only 48 KB of
+// shared memory.
+#pragma once
+
+#include <algorithm>
+#include <botrys/core/descriptor.hpp>
+#include <stdexcept>
+#include <string>
+
+#include "gpu/device.hpp"
+#include "gpu/intrinsics.hpp"
+
+namespace botrys::detail::gpu {
+
+/// One block for each job.
+struct Grid {
+  Index jobs;
+  std::size_t shared_bytes;
+  Index most_at_once = Index{1} << 22;  ///< HIP counts threads in 32 bits.
+};
+
+BOTRYS_DEVICE std::byte* shared_memory() {
+  extern __attribute__((shared)) __align__(16) std::byte dynamic_shared[];
+  return opaque_shared(dynamic_shared);
+}
+
+#ifdef KOKKOS_ENABLE_HIP  // whose second bound counts something else
+#define BOTRYS_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#else
+#define BOTRYS_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#endif
+
+template <class Kernel, class Arguments>
+__global__ void BOTRYS_BOUNDS(Kernel::threads, Kernel::blocks)
+    each_job(const Arguments arguments, Index first) {
+  Kernel::run(arguments, first + blockIdx.x);
+}
+
+inline void check_launch(const std::string& label, Error error) {
+  if (error != BOTRYS_RUNTIME(Success))
+    throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
+}
+
+/// A Kernel has `threads`, `blocks` (that should fit on a multiprocessor), and run(arguments, job).
+template <class Kernel, class Arguments>
+void launch_natively(const GpuSpace& exec, const std::string& label, Arguments arguments,
+                     Grid grid) {
+  const auto* kernel = reinterpret_cast<const void*>(&each_job<Kernel, Arguments>);
+  const Queue queue = queue_of(exec);
+  check_launch(label, BOTRYS_RUNTIME(SetDevice)(queue.device));
+  check_launch(label, BOTRYS_RUNTIME(FuncSetAttribute)(
+                          kernel, BOTRYS_RUNTIME(FuncAttributeMaxDynamicSharedMemorySize),
+                          static_cast<int>(device_of(exec).shared_bytes)));
+  std::uint64_t id = 0;
+  Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec), &id);
+  for (Index first = 0; first < grid.jobs; first += grid.most_at_once) {
+    void* parameters[] = {&arguments, &first};
+    const auto blocks = static_cast<unsigned>(std::min(grid.most_at_once, grid.jobs - first));
+    check_launch(label, BOTRYS_RUNTIME(LaunchKernel)(kernel, blocks, Kernel::threads, parameters,
+                                                     grid.shared_bytes, stream_of(exec)));
+  }
+  Kokkos::Tools::endParallelFor(id);
+}
+
+}  // namespace botrys::detail::gpu
