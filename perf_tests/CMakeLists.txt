@@ -14,11 +14,13 @@ if(BOTRYS_ENABLE_MPI)
   botrys_uses_kokkos(mpi_perf)
 endif()
 
-add_executable(perf_tests band_operations.cpp ceilings.cpp main.cpp operations.cpp table.cpp)
+add_executable(perf_tests band_operations.cpp ceilings.cpp in_kernel_operations.cpp main.cpp
+  operations.cpp ragged_operations.cpp table.cpp)
 target_link_libraries(perf_tests PRIVATE perf_inputs benchmark::benchmark)
 
 if(BOTRYS_ENABLE_SPARSE)
-  target_sources(perf_tests PRIVATE pattern_operations.cpp peers/kokkos_kernels.cpp)
+  target_sources(perf_tests PRIVATE pattern_operations.cpp peers/kokkos_kernels.cpp
+    peers/team_kokkos_kernels.cpp)
   target_link_libraries(perf_tests PRIVATE botrys::sparse)
   add_executable(sparse_perf sparse_perf.cpp peers/sparse_kokkos_kernels.cpp)
   target_link_libraries(sparse_perf PRIVATE botrys::sparse)
@@ -41,6 +43,9 @@ else()
   target_sources(perf_tests PRIVATE peers/lapack.cpp)
   target_link_libraries(perf_tests PRIVATE LAPACK::LAPACK ${CMAKE_DL_LIBS})
 
+  set_source_files_properties(in_kernel_operations.cpp peers/team_kokkos_kernels.cpp PROPERTIES
+    COMPILE_OPTIONS "${BOTRYS_CPU_FLAGS}")
+
   find_library(BOTRYS_MKL_LIBRARY NAMES mkl_rt libmkl_rt.so.3 libmkl_rt.so.2 HINTS $ENV{MKLROOT}/lib)
   if(BOTRYS_MKL_LIBRARY)
     set_source_files_properties(peers/lapack.cpp PROPERTIES
@@ -56,7 +61,7 @@ else()
   # Each of Eigen's fixed sizes takes some ten seconds to compile.
   find_package(Eigen3 REQUIRED NO_MODULE)
   foreach(scalar IN ITEMS double float complex_float complex_double)
-    set(BOTRYS_EIGEN_SIZES_${scalar} 3 4 8 16 CACHE STRING "Eigen's fixed sizes for ${scalar}")
+    set(BOTRYS_EIGEN_SIZES_${scalar} 3 4 6 8 16 CACHE STRING "Eigen's fixed sizes for ${scalar}")
     foreach(size IN LISTS BOTRYS_EIGEN_SIZES_${scalar} ITEMS 0)
       set(peer eigen_${scalar}_${size})
       add_library(${peer} OBJECT peers/eigen.cpp)

@@ -32,7 +32,8 @@ endfunction()
 add_library(botrys
   dispatch/band.cpp dispatch/batches.cpp dispatch/block_tridiagonal.cpp dispatch/call.cpp
   dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp dispatch/gemm.cpp dispatch/lu.cpp
-  dispatch/overlap.cpp dispatch/qr.cpp dispatch/rcond.cpp dispatch/solve.cpp
+  dispatch/overlap.cpp dispatch/qr.cpp dispatch/ragged.cpp
+  dispatch/ragged_sizes.cpp dispatch/rcond.cpp dispatch/solve.cpp
   dispatch/solve_adjoint.cpp dispatch/status.cpp dispatch/subsets.cpp
   dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp dispatch/workspace.cpp team/band.cpp
   team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)

@@ -9,6 +9,7 @@
 #include <botrys/gemm.hpp>
 #include <botrys/lu.hpp>
 #include <botrys/qr.hpp>
+#include <botrys/ragged.hpp>
 #include <botrys/rcond.hpp>
 #include <botrys/solve.hpp>
 #include <botrys/solve_adjoint.hpp>

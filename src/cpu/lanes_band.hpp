@@ -11,7 +11,7 @@ namespace botrys::detail::cpu {
 /// Divides by multiplying with a reciprocal, and notes the lanes in which that is not safe.
 template <class T>
 struct ByReciprocal {
-  PivotRange<T> range;
+  PivotRange<Wide<T>> range;
 
   BOTRYS_INLINE Wide<T> inverse(Wide<T> pivot) { return invert_diagonal<T>(pivot, false, range); }
 

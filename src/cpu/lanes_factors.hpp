@@ -98,7 +98,7 @@ class LanesFactors {
   unsigned take_given(Wide<T>* a, Prefetcher& prefetcher) const {
     const int pitch = a_.pitch();
     const Factors factors = problem_.factors;
-    PivotRange<T> range;
+    PivotRange<Wide<T>> range;
     for (int k = 0; k < n_; ++k) {
       prefetcher.step(lines_for<T>(n_));
       if (!factors.has_diagonal()) continue;

@@ -15,7 +15,8 @@ struct BlockedLu {
   /// Factors the K columns from k on, and updates those to their right, up to `end`.
   template <int K>
   static BOTRYS_INLINE void factor_panel(W* a, Rows* pivots, W* diagonal, int n, Index pitch, int k,
-                                         int end, PivotRange<T>& range, Prefetcher& prefetcher) {
+                                         int end, PivotRange<Wide<T>>& range,
+                                         Prefetcher& prefetcher) {
     W* panel = a + k * pitch;
     W inverse{};
     BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
@@ -39,7 +40,7 @@ struct BlockedLu {
         return column[i] = entry;
       };
       Rows row = Rows{} + (k + t);
-      PivotSearch<T> search(row, catch_up(k + t));
+      PivotSearch<Wide<T>> search(row, catch_up(k + t));
       BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) search.consider(row += 1, catch_up(i));
       range.include(search);
       inverse = search.inverse();
@@ -69,7 +70,7 @@ struct BlockedLu {
 
   static unsigned factor(W* a, Rows* pivots, W* diagonal, int n, int pitch,
                          Prefetcher& prefetcher) {
-    PivotRange<T> range;
+    PivotRange<Wide<T>> range;
     in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
       BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
         prefetcher.step(lines_for<T>(3 * (end - first)));

@@ -83,8 +83,17 @@ template <class Queue, class Work>
 BOTRYS_INLINE void for_each_pack(const Batch& batch, JobRange jobs, int size,
                                  Prefetcher& prefetcher, Queue queue, Work work) {
   for (Index first = jobs.begin; first < jobs.end; first += size) {
-    prefetcher.clear();
-    if (first + size < jobs.end && !batch.only && batch.span == 1) queue(batch.at(first + size));
+    // Members that `.only` names are queued one by one, unless they are so small that a pack has
+    // many.
+    const int wanted = batch.span > 1                   ? 0
+                       : !batch.only                    ? 1
+                       : size <= Prefetcher::most_parts ? size
+                                                        : 0;
+    prefetcher.clear(wanted);
+    BOTRYS_ROLLED for (Index job = first + size; job < smaller(first + size + wanted, jobs.end);
+                       ++job) {
+      if (const Member member = batch.at(job)) queue(member);
+    }
     work(first, static_cast<int>(smaller<Index>(size, jobs.end - first)));
   }
 }

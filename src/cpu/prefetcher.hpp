@@ -55,13 +55,17 @@ class Stream {
 /// For a kernel that takes packs: it is given the regions that the next pack occupies.
 class Prefetcher {
  public:
-  void clear() {
+  static constexpr int most_parts = 16;
+  /// Of what is added from now on, it takes the first of so many `parts`.
+  void clear(int parts = 1) {
     next_ = end_ = 0;
     count_ = current_ = 0;
+    parts_ = parts;
   }
 
   /// Queues `runs` pieces of memory of `bytes` each, `stride` bytes apart.
   void add(const void* start, Index bytes, Index runs = 1, Index stride = 0) {
+    if (parts_ > 1) bytes = static_cast<Index>(static_cast<double>(bytes) / parts_);
     if (count_ < most_regions)
       regions_[count_++] = {reinterpret_cast<std::intptr_t>(start), bytes, runs, stride};
   }
@@ -95,7 +99,7 @@ class Prefetcher {
     next_ = next;
   }
 
-  static constexpr int most_regions = 5;
+  static constexpr int most_regions = 5 * most_parts;
 
   struct Region {
     std::intptr_t start;
@@ -103,7 +107,7 @@ class Prefetcher {
   };
 
   std::intptr_t next_ = 0, end_ = 0;
-  int count_ = 0, current_ = 0;
+  int count_ = 0, current_ = 0, parts_ = 1;
   Region regions_[most_regions];
 };
 

@@ -101,7 +101,7 @@ class Crout {
  private:
   /// Sizes with the tag in their last bits, so that one integer maximum finds a pivot and its row.
   static BOTRYS_INLINE Keys keys(W entries, Keys tags) {
-    return (PivotSearch<T>::key(entries) & ~last_tag) | tags;
+    return (PivotSearch<Wide<T>>::key(entries) & ~last_tag) | tags;
   }
 
   static BOTRYS_INLINE Key largest_key(Keys best) {

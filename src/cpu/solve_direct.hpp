@@ -181,7 +181,7 @@ class DirectSolve {
       BOTRYS_UNROLL for (int t = 0; t < w; ++t) {
         if (t < size) inverse = select(rows == t, columns[t], inverse);
       }
-      PivotRange<T> range;
+      PivotRange<Wide<T>> range;
       inverse = invert_diagonal<T>(inverse, problem_.factors.mirrored, range);
       odd_ |= Slots{range.odd_lanes() != 0} << slot;
     }

@@ -108,7 +108,7 @@ class InterleavedSolve {
     Slots odd = 0;
     if (kind == Sweep::stored) {
       each_group(i, [&](int g, W entry) BOTRYS_LAMBDA {
-        PivotRange<T> range;
+        PivotRange<Wide<T>> range;
         sums[g] = sums[g] * invert_diagonal<T>(entry, problem_.factors.mirrored, range);
         odd |= Slots{range.odd_lanes()} << (g * w);
       });

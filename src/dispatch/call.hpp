@@ -108,7 +108,8 @@ class Call : public Checks {
       shared_or_whole(*input, *full);
       if (input != full) operands_[count_++] = input;
     }
-    in_place_ = apart(inputs, outputs, options_.only.operand()) || batch != nullptr;
+    ragged_ = full->starts != nullptr;
+    in_place_ = !ragged_ && (apart(inputs, outputs, options_.only.operand()) || batch != nullptr);
   }
 
   /// Whether a gradient is summed along some axis of the batch.
@@ -172,7 +173,7 @@ class Call : public Checks {
       return;
     }
     const CallScope scope(name(), path_);
-    check_subset(exec_, name(), batch_, in_place_);
+    if (!ragged_) check_subset(exec_, name(), batch_, in_place_);
     launch.run(name(), lease_workspace(exec_, bytes).data);
   }
 
@@ -181,6 +182,7 @@ class Call : public Checks {
   std::array<Operand*, 12> operands_{};
   std::size_t count_ = 0;
   bool in_place_ = false;  ///< Or with sums: either way, `.only` may not name a member twice.
+  bool ragged_ = false;    ///< One group of a ragged batch, which was checked as a whole.
   Path path_ = Path::automatic;
   Batch batch_;
 };

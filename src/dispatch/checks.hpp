@@ -17,7 +17,7 @@ struct Output {
 
 class Checks {
  public:
-  explicit Checks(const char* call) : call_(call) {}
+  constexpr explicit Checks(const char* call) : call_(call) {}
 
   const char* name() const { return call_; }
   [[noreturn]] void fail(const std::string& reason) const;

@@ -13,34 +13,6 @@ const char* call_name(SolveKind kind) {
   return names[static_cast<int>(kind)];
 }
 
-struct Form {
-  Factors factors;
-  bool transposed, conjugated;
-};
-
-Form form_of(const SolveArguments& arguments) {
-  // X op(T) = B is op(T)^T X^T = B^T.
-  const bool transposed = (arguments.op != Op::none) != (arguments.side == Side::right);
-  const bool conjugated = arguments.op == Op::adjoint;
-  const bool upper = arguments.triangle == Triangle::upper;
-  const Sweep sweep = arguments.unit_diagonal ? Sweep::unit : Sweep::stored;
-  Factors factors;
-  factors.given = arguments.kind != SolveKind::general && arguments.kind != SolveKind::inverse;
-  if (arguments.kind == SolveKind::cholesky) {
-    factors.lower = Sweep::stored;
-    factors.mirrored = true;
-    return {factors, upper, upper};
-  }
-  if (arguments.kind == SolveKind::triangular) {
-    factors.lower = upper == transposed ? sweep : Sweep::absent;
-    factors.upper = upper == transposed ? Sweep::absent : sweep;
-  } else if (arguments.kind == SolveKind::lu && transposed) {
-    std::swap(factors.lower, factors.upper);
-    factors.pivots_last = true;
-  }
-  return {factors, transposed, conjugated};
-}
-
 }  // namespace
 
 template <class Exec>
@@ -59,7 +31,8 @@ void dispatch(const Exec& exec, SolveArguments arguments, const Options& options
   call.shape(pivots, n, 1, a);
   call.take({&a, &b, &pivots, &gamma}, {{&x, &like_x}, {&info}});
 
-  const Form form = form_of(arguments);
+  const SolveForm form = form_of(
+      arguments.kind, {arguments.triangle, arguments.op, arguments.unit_diagonal, arguments.side});
   const Sparsity sparsity = pattern == nullptr ? Sparsity{}
                             : form.transposed  ? pattern->transposed
                                                : pattern->plain;

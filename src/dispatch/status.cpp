@@ -76,6 +76,10 @@ std::string describe(int code) {
       return "its result would be inaccurate";
     case status::bad_pivots:
       return "a pivot index is out of range";
+    case status::no_room:
+      return "its scratch memory or workspace is too small";
+    case status::bad_shape:
+      return "the extents of its arguments do not go together";
     default:
       return code > 0 ? "it is singular, with a zero pivot in step " + std::to_string(code)
                       : "unknown status " + std::to_string(code);

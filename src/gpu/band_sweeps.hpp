@@ -6,7 +6,7 @@
 #include <botrys/algorithms/narrow_band.hpp>
 #include <botrys/core/status_codes.hpp>
 
-#include "gpu/division.hpp"
+#include <botrys/gpu/division.hpp>
 #include "gpu/launch.hpp"
 
 namespace botrys::detail::gpu {

@@ -2,7 +2,7 @@
 // each lane one row of every block. Between its two sweeps the solution rests in X.
 #include <botrys/algorithms/block_tridiagonal.hpp>
 
-#include "gpu/division.hpp"
+#include <botrys/gpu/division.hpp>
 #include "gpu/gpu.hpp"
 #include "gpu/launch.hpp"
 

@@ -3,7 +3,7 @@
 #include <botrys/algorithms/solo.hpp>
 #include <botrys/algorithms/team_cholesky.hpp>
 
-#include "gpu/division.hpp"
+#include <botrys/gpu/division.hpp>
 #include "gpu/gpu.hpp"
 #include "gpu/groups.hpp"
 

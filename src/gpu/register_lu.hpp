@@ -5,7 +5,7 @@
 
 #include <climits>
 
-#include "gpu/division.hpp"
+#include <botrys/gpu/division.hpp>
 #include "gpu/groups.hpp"
 
 namespace botrys::detail::gpu {

@@ -4,7 +4,7 @@
 
 #include <botrys/algorithms/team_solve.hpp>
 
-#include "gpu/division.hpp"
+#include <botrys/gpu/division.hpp>
 #include "gpu/groups.hpp"
 
 namespace botrys::detail::gpu {

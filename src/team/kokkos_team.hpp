@@ -1,51 +1,14 @@
-// A Kokkos team as the team algorithms want it (see algorithms/solo.hpp), and its launch.
+// A Kokkos team as the team algorithms want it (see algorithms/kokkos_team.hpp), and its launch.
 #pragma once
 
 #include <algorithm>
-#include <botrys/algorithms/solo.hpp>
+#include <botrys/algorithms/kokkos_team.hpp>
 #include <botrys/core/kokkos.hpp>
 #include <string>
 
 #include "tuning/paths.hpp"
 
 namespace botrys::detail::team {
-
-template <class Handle>
-struct KokkosTeam {
-  const Handle& handle;
-
-  template <class F>
-  BOTRYS_INLINE void each(Index count, F f) const {
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(handle, count), f);
-    handle.team_barrier();
-  }
-
-  template <class F>
-  BOTRYS_INLINE void each(Index rows, Index columns, F f) const {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(handle, rows), [&](Index i) {
-      Kokkos::parallel_for(Kokkos::ThreadVectorRange(handle, columns), [&](Index j) { f(i, j); });
-    });
-    handle.team_barrier();
-  }
-
-  template <class F>
-  BOTRYS_INLINE Index max(Index count, F f) const {
-    Index result = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamVectorRange(handle, count),
-        [&](Index i, Index& best) { best = larger<Index>(best, f(i)); },
-        Kokkos::Max<Index>(result));
-    handle.team_barrier();
-    return larger<Index>(result, 0);
-  }
-
-  template <class F>
-  BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
-    if (handle.team_size() == 1 && !is_gpu<typename Handle::execution_space>)
-      return Solo{}.max(rows, columns, f);
-    return max(rows * columns, [&](Index e) { return f(e / columns, e % columns); });
-  }
-};
 
 /// How many teams of what size run a kernel, and where each keeps its `bytes` of working memory.
 /// Each team takes every league-th job, so the workspace does not grow with the batch.

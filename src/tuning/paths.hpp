@@ -26,7 +26,7 @@ struct Crossovers {
 inline constexpr int never = -1;
 
 inline constexpr Crossovers solve{{256, 257}, {256, 257}};
-inline constexpr Crossovers cholesky{{256, 257}, {256, 177}};
+inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
 inline constexpr Crossovers gemm{{128, 65}, {32, 33}};
 inline constexpr Crossovers transpose{{64, never}, {32, never}};
 inline constexpr Crossovers qr{{96, 97}, {32, 256}};

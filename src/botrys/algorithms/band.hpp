@@ -10,14 +10,6 @@
 
 namespace botrys::detail {
 
-/// Is right at any scale. A pivot of zero has only zeros below it, which it leaves as they are.
-struct TrueDivision {
-  template <class T>
-  BOTRYS_INLINE auto operator()(T pivot) const {
-    return [pivot](T x) { return size(pivot) == 0 ? x : divide(x, pivot); };
-  }
-};
-
 /// Writes op(A) into the storage of its factors, and zeros where they will fill in.
 template <class Team, class T>
 BOTRYS_INLINE void spread_band(const Team& team, const Band<T>& band, Member member,

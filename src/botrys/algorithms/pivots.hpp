@@ -59,6 +59,14 @@ BOTRYS_INLINE T divide(T a, T b) {
   }
 }
 
+/// Is right at any scale. A pivot of zero has only zeros below it, which it leaves as they are.
+struct TrueDivision {
+  template <class T>
+  BOTRYS_INLINE auto operator()(T pivot) const {
+    return [pivot](T x) { return size(pivot) == 0 ? x : divide(x, pivot); };
+  }
+};
+
 /// For a kernel that cannot hand its matrix to the team algorithm. It is NaN if the pivot is
 /// infinite.
 template <class T>

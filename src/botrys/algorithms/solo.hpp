@@ -7,20 +7,30 @@
 
 namespace botrys::detail {
 
-struct Solo {
+/// `Unrolls` is for counts that the compiler knows.
+template <bool Unrolls>
+struct OneThread {
+  static constexpr bool alone = true, unrolls = Unrolls;
+
   /// Calls f(i) once for each i in [0, count).
   template <class F>
   BOTRYS_INLINE void each(Index count, F f) const {
-    BOTRYS_ROLLED for (Index i = 0; i < count; ++i) f(i);
+    if constexpr (Unrolls) {
+      BOTRYS_UNROLL for (Index i = 0; i < count; ++i) f(i);
+    } else {
+      BOTRYS_ROLLED for (Index i = 0; i < count; ++i) f(i);
+    }
   }
 
   /// Calls f(i, j) once for each entry of a rectangle; neighbouring j run side by side.
   template <class F>
   BOTRYS_INLINE void each(Index rows, Index columns, F f) const {
-    each(rows, [&](Index i) { each(columns, [&](Index j) { f(i, j); }); });
+    each(rows,
+         [&](Index i) BOTRYS_LAMBDA { each(columns, [&](Index j) BOTRYS_LAMBDA { f(i, j); }); });
   }
 
   /// The largest of f(i) over [0, count), which are integers from 0 up; 0 if there are none.
+  /// Several threads may call f for the same i.
   template <class F>
   BOTRYS_INLINE Index max(Index count, F f) const {
     Index result = 0;
@@ -33,6 +43,18 @@ struct Solo {
   BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
     return max(rows, [&](Index i) { return max(columns, [&](Index j) { return f(i, j); }); });
   }
+};
+
+using Solo = OneThread<false>;
+
+template <class Team>
+concept Alone = Team::alone;
+
+/// A team that spends code for speed says how many `threads()` it has, and whether they are
+/// `in_lockstep`, as on a GPU.
+template <class Team>
+concept Sized = requires(const Team& team) {
+  team.threads();
 };
 
 }  // namespace botrys::detail

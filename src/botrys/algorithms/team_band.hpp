@@ -90,13 +90,14 @@ BOTRYS_INLINE void factor_band_member(const Team& team, const BandLuProblem<T>& 
 template <class T>
 class BandSolver {
  public:
-  BOTRYS_INLINE BandSolver(const BandSolveProblem<T>& problem, Arena& arena) : problem_(problem) {
+  BOTRYS_INLINE constexpr BandSolver(const BandSolveProblem<T>& problem, Arena& arena)
+      : problem_(problem) {
     const Index n = problem.given() ? 0 : problem.shape.n;
     own_factors_ = {arena.take<T>(n * problem.shape.rows()), 1, problem.shape.rows()};
     own_pivots_ = {arena.take<int>(n), 1, 0};
   }
 
-  static std::size_t bytes(const BandSolveProblem<T>& problem) {
+  static BOTRYS_INLINE constexpr std::size_t bytes(const BandSolveProblem<T>& problem) {
     Arena arena;
     BandSolver(problem, arena);
     return arena.used();
@@ -116,9 +117,10 @@ class BandSolver {
     verdict_ = factor_and_judge(team, problem_.shape, own_factors_, own_pivots_, problem_.pivoting);
   }
 
-  /// Solves the columns for which is_due(column) holds, and reports. The others are solved already.
+  /// Solves the columns for which is_due(column) holds, and reports and returns the status. The
+  /// others are solved already.
   template <class Team, class IsDue>
-  BOTRYS_INLINE void solve(const Team& team, Member member, IsDue is_due) const {
+  BOTRYS_INLINE int solve(const Team& team, Member member, IsDue is_due) const {
     const int n = problem_.shape.n;
     const Index columns = problem_.columns;
     const Matrix<const T> b = problem_.b[member];
@@ -135,6 +137,7 @@ class BandSolver {
     }
     if (verdict != status::success) fill_with_nan(team, x.transposed(), columns, n);
     once(team, [&] { report(problem_.info, member, verdict); });
+    return verdict;
   }
 
   /// For a member whose columns before `first` are solved.
@@ -160,8 +163,8 @@ class BandSolver {
   }
 
   const BandSolveProblem<T>& problem_;
-  Matrix<T> own_factors_;
-  Matrix<int> own_pivots_;
+  Matrix<T> own_factors_{};
+  Matrix<int> own_pivots_{};
   Matrix<const T> factors_{};
   Matrix<const int> pivots_{};
   int verdict_ = status::success;

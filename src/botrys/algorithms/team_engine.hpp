@@ -33,10 +33,14 @@ class TeamEngine {
     each([&](auto at) { operand()[at] = from(at.i, at.j); });
   }
 
+  BOTRYS_INLINE void store(detail::Matrix<T> to) const {
+    each([&](auto at) { to(at.i, at.j) = operand()[at]; });
+  }
+
   /// Gives the operand to each member of a job.
   BOTRYS_INLINE void store(const ExpmProblem<T>& problem, Index job, int verdict) const {
     for_each_member(problem.batch, job, [&](Member member) {
-      each([&](auto at) { problem.f[member](at.i, at.j) = operand()[at]; });
+      store(problem.f[member]);
       once(team_, [&] { report(problem.info, member, verdict); });
     });
   }

@@ -28,7 +28,7 @@ class LeastSquares {
     pivots_ = arena.take<Int>(steps_ + width);
   }
 
-  static constexpr std::size_t bytes(int rows, int unknowns, int width) {
+  static BOTRYS_INLINE constexpr std::size_t bytes(int rows, int unknowns, int width) {
     Arena arena;
     LeastSquares(rows, unknowns, width, arena);
     return arena.used();

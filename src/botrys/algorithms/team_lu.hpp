@@ -1,12 +1,9 @@
-// LU with partial pivoting for a team (see solo.hpp), at any size and scale. It serves the team
-// path, and gives the verdict on each matrix that a tuned kernel finds out of the ordinary.
-// No sum is split among threads, so the bits do not depend on the size of the team.
+// The jobs of lu_factor and the determinants for a team (see solo.hpp). They serve the team path,
+// and give the verdict on each matrix that a tuned kernel finds out of the ordinary.
 #pragma once
 
 #include <botrys/algorithms/determinant.hpp>
-#include <botrys/algorithms/pivots.hpp>
-#include <botrys/algorithms/team_matrices.hpp>
-#include <botrys/core/status_codes.hpp>
+#include <botrys/algorithms/team_elimination.hpp>
 
 namespace botrys::detail {
 
@@ -19,39 +16,6 @@ struct LuScratch {
 
   BOTRYS_INLINE Matrix<T> from_column(Index first) const { return {entries + first, pitch, 1}; }
 };
-
-/// The first row, from k on, with the largest entry in column k.
-template <class Team, class T>
-BOTRYS_INLINE Index find_pivot(const Team& team, Matrix<T> a, Index n, Index k) {
-  const auto key = [&](Index i) { return Index{size_key(size(a(k + i, k)))}; };
-  const Index best = team.max(n - k, key);
-  return k + first_where(team, n - k, [&](Index i) { return key(i) == best; });
-}
-
-/// Overwrites a with L and U, and returns the status. One thread calls exchanged(k, p) in each
-/// step, unless the input is not finite. As in LAPACK, a zero pivot does not stop it.
-template <class Team, class T, class Exchanged>
-BOTRYS_INLINE int factor(const Team& team, Matrix<T> a, Index n, Exchanged exchanged) {
-  if (!all_finite(team, a, n, n)) return status::not_finite;
-  int verdict = status::success;
-  for (Index k = 0; k < n; ++k) {
-    const Index p = find_pivot(team, a, n, k);
-    team.each(n + 1, [&](Index j) { j < n ? exchange_values(a(k, j), a(p, j)) : exchanged(k, p); });
-    const T pivot = a(k, k);
-    if (size(pivot) == 0) {
-      verdict = merge_status(verdict, static_cast<int>(k + 1));
-      continue;
-    }
-    const Index rest = n - k - 1;
-    const Matrix<T> corner{&a(k, k), a.row_stride, a.column_stride};
-    team.each(rest, [&](Index i) { corner(i + 1, 0) = divide(corner(i + 1, 0), pivot); });
-    team.each(rest, rest, [&](Index i, Index j) {
-      corner(i + 1, j + 1) =
-          subtract_product(corner(i + 1, j + 1), corner(i + 1, 0), corner(0, j + 1));
-    });
-  }
-  return all_finite(team, a, n, n) ? verdict : status::overflow;
-}
 
 /// Leaves a job's factors and 1-based pivots in the scratch, and returns the status.
 template <class Team, class T>

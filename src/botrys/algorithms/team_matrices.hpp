@@ -9,8 +9,16 @@ namespace botrys::detail {
 template <class Team, class Entries>
 BOTRYS_INLINE bool all_finite(const Team& team, Entries a, Index rows, Index columns,
                               Shape shape = {}) {
-  return team.max(rows, columns,
-                  [&](Index i, Index j) { return shape.has(i, j) && !is_finite(a(i, j)); }) == 0;
+  if constexpr (Alone<Team>) {
+    FiniteCheck<RealOf<std::decay_t<decltype(a(0, 0))>>> check;
+    team.each(rows, columns, [&](Index i, Index j) BOTRYS_LAMBDA {
+      if (shape.has(i, j)) check.include(a(i, j));
+    });
+    return check.passed();
+  } else {
+    return team.max(rows, columns,
+                    [&](Index i, Index j) { return shape.has(i, j) && !is_finite(a(i, j)); }) == 0;
+  }
 }
 
 template <class Team, class T>
@@ -39,7 +47,7 @@ BOTRYS_INLINE auto largest_size(const Team& team, Index count, F f) {
 template <class Team, class F>
 BOTRYS_INLINE auto largest_size(const Team& team, Index rows, Index columns, F f) {
   using Real = decltype(f(rows, columns));
-  if constexpr (std::is_base_of_v<Solo, Team>) {
+  if constexpr (Alone<Team>) {
     Real largest{};
     team.each(rows, columns, [&](Index i, Index j) { largest = larger_size(largest, f(i, j)); });
     return largest;

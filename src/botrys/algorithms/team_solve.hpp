@@ -9,22 +9,36 @@ namespace botrys::detail {
 template <class Team, class Lu, class T>
 BOTRYS_INLINE void substitute(const Team& team, Lu lu, Index n, Factors factors, Matrix<T> y,
                               Index columns) {
-  const auto eliminate = [&](Sweep sweep, Index k, Index first_row, Index rows) {
-    const auto update = [&](Index i, Index j) {
-      y(first_row + i, j) = subtract_product(y(first_row + i, j), lu(first_row + i, k), y(k, j));
+  const auto sweep = [&](Sweep kind, bool forward) BOTRYS_LAMBDA {
+    if (kind == Sweep::absent) return;
+    const auto unknown = [&](Index k, Index j) BOTRYS_LAMBDA {
+      if (kind == Sweep::unit) return y(k, j);
+      // A reciprocal need not wait for the step before.
+      const T pivot = lu(k, k);
+      if (Sized<Team> && is_ordinary(size(pivot)))
+        return y(k, j) * reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return 1 / x; });
+      return divide(y(k, j), pivot);
     };
-    if (sweep == Sweep::stored)
-      team.each(columns, [&](Index j) { y(k, j) = divide(y(k, j), lu(k, k)); });
-    if (columns == 1) {
-      team.each(rows, [&](Index i) { update(i, 0); });
-    } else {
-      team.each(rows, columns, update);
+    for (Index step = 0; step < n; ++step) {
+      const Index k = forward ? step : n - 1 - step, first = forward ? k + 1 : 0;
+      const auto update = [&](Index i, Index j, T x) BOTRYS_LAMBDA {
+        y(first + i, j) = subtract_product(y(first + i, j), lu(first + i, k), x);
+      };
+      if (columns == 1) {  // each thread divides for itself, which saves a barrier
+        const T x = unknown(k, 0);
+        team.each(n - 1 - step, [&](Index i) BOTRYS_LAMBDA { update(i, 0, x); });
+        if (Alone<Team>) y(k, 0) = x;
+      } else {
+        team.each(columns, [&](Index j) BOTRYS_LAMBDA { y(k, j) = unknown(k, j); });
+        team.each(n - 1 - step, columns,
+                  [&](Index i, Index j) BOTRYS_LAMBDA { update(i, j, y(k, j)); });
+      }
     }
+    if (columns == 1 && !Alone<Team>)
+      team.each(n, [&](Index k) BOTRYS_LAMBDA { y(k, 0) = unknown(k, 0); });
   };
-  for (Index k = 0; k < n && factors.lower != Sweep::absent; ++k)
-    eliminate(factors.lower, k, k + 1, n - k - 1);
-  for (Index k = n - 1; k >= 0 && factors.upper != Sweep::absent; --k)
-    eliminate(factors.upper, k, 0, k);
+  sweep(factors.lower, true);
+  sweep(factors.upper, false);
 }
 
 /// Turns a member's pivots into the order of its rows. Returns false if one is out of range.
@@ -37,14 +51,22 @@ BOTRYS_INLINE bool apply_pivots(Matrix<const int> pivots, int n, int* order) {
   return true;
 }
 
-/// An entry of A, or of its given factors. Where a call may not read, it is 1.
-template <class T>
-BOTRYS_INLINE T factor_entry(const SolveProblem<T>& problem, Member member, Index i, Index j) {
-  if (problem.factors.mirrored && i <= j) {
-    const T entry = problem.a(member, j, i);
+/// An entry of the factors, from stored(i, j). Where a call may not read, it is 1.
+template <class Stored>
+BOTRYS_INLINE auto factor_entry(Factors factors, Stored stored, Index i, Index j) {
+  using T = decltype(stored(i, j));
+  if (factors.mirrored && i <= j) {
+    const T entry = stored(j, i);
     return i == j ? from_real<T>(real_part(entry)) : conjugate(entry);
   }
-  return problem.factors.shape().has(i, j) ? problem.a(member, i, j) : from_real<T>(1);
+  return factors.shape().has(i, j) ? stored(i, j) : from_real<T>(1);
+}
+
+/// An entry of a member's A, or of its given factors.
+template <class T>
+BOTRYS_INLINE T factor_entry(const SolveProblem<T>& problem, Member member, Index i, Index j) {
+  return factor_entry(
+      problem.factors, [&](Index r, Index c) { return problem.a(member, r, c); }, i, j);
 }
 
 /// The status of factors that the caller gave. They may have no pivots.

@@ -93,7 +93,7 @@ struct BandSolveProblem {
 
   static constexpr bool cost_varies = false, lacks_vendor = true, takes_gpu_workspace = true;
 
-  BOTRYS_INLINE bool given() const { return lu.data != nullptr; }
+  BOTRYS_INLINE constexpr bool given() const { return lu.data != nullptr; }
   /// Whether the factors are those of the transpose of the matrix that is solved with.
   BOTRYS_INLINE bool turned() const { return given() && a.transposed; }
 

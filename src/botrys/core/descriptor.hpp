@@ -4,6 +4,7 @@
 
 #include <botrys/core/macros.hpp>
 #include <cstdint>
+#include <type_traits>
 
 namespace botrys::detail {
 
@@ -60,17 +61,33 @@ struct Matrices {
   Index row_stride = 0;
   Index column_stride = 0;
 
+  /// Where members are not evenly spaced, member m starts starts[m] outer strides after `data`. If
+  /// that stride is 0, they are addresses, and `data` is as far from this table as a matrix is from
+  /// its address. The inner stride then only tells how large a member is.
+  const Index* starts = nullptr;
+
   BOTRYS_INLINE Matrix<T> operator[](Member member) const {
-    return {data + member.outer * outer_stride + member.inner * inner_stride, row_stride,
-            column_stride};
+    if (__builtin_expect(starts == nullptr, 1))
+      return {data + member.outer * outer_stride + member.inner * inner_stride, row_stride,
+              column_stride};
+    using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+    const Index start = starts[member.inner];
+    const Index bytes = outer_stride != 0 ? start * outer_stride * Index{sizeof(T)}
+                                          : start - reinterpret_cast<Index>(starts);
+    return {reinterpret_cast<T*>(reinterpret_cast<Byte*>(data) + bytes), row_stride, column_stride};
   }
 
   BOTRYS_INLINE Matrices<const T> read_only() const {
-    return {data, outer_stride, inner_stride, row_stride, column_stride};
+    return {data, outer_stride, inner_stride, row_stride, column_stride, starts};
   }
 
   BOTRYS_INLINE Matrices from_column(Index first) const {
-    return {data + first * column_stride, outer_stride, inner_stride, row_stride, column_stride};
+    return {data + first * column_stride,
+            outer_stride,
+            inner_stride,
+            row_stride,
+            column_stride,
+            starts};
   }
 
   /// The columns of one member's matrix, as a batch of vectors.
@@ -79,7 +96,7 @@ struct Matrices {
   }
 
   BOTRYS_INLINE Matrices transposed() const {
-    return {data, outer_stride, inner_stride, column_stride, row_stride};
+    return {data, outer_stride, inner_stride, column_stride, row_stride, starts};
   }
 
   /// Whether the entries of each row, or of each column, are neighbours in memory.

@@ -24,3 +24,10 @@
 #define BOTRYS_UNROLL_BY_4 _Pragma("GCC unroll 4")
 #define BOTRYS_ROLLED _Pragma("GCC unroll 1")
 #endif
+
+/// Before a loop whose turns touch different memory.
+#if defined(__CUDACC__) || defined(__HIP_DEVICE_COMPILE__) || defined(__clang__)
+#define BOTRYS_INDEPENDENT
+#else
+#define BOTRYS_INDEPENDENT _Pragma("GCC ivdep")
+#endif

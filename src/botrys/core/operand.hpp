@@ -20,6 +20,8 @@ struct Operand {
   int matrix_axes = 0;
   std::array<Index, 4> extent{1, 1, 1, 1};
   std::array<Index, 4> stride{};  ///< In elements; 0 where the extent is 1.
+  const Index* starts = nullptr;  ///< Of a ragged batch, in units of `start_stride`; see Matrices.
+  Index start_stride = 0;
 
   explicit operator bool() const { return name != nullptr; }
 
@@ -37,7 +39,9 @@ struct Operand {
 
   template <class T>
   Matrices<T> as() const {
-    return {static_cast<T*>(data), stride[outer], stride[inner], stride[row], stride[column]};
+    return {static_cast<T*>(data), starts != nullptr ? start_stride : stride[outer],
+            stride[inner],         stride[row],
+            stride[column],        starts};
   }
 };
 

@@ -1,19 +1,12 @@
 // The types that options structs are made of.
 #pragma once
 
+#include <botrys/core/forms.hpp>
 #include <botrys/core/views.hpp>
 #include <cstddef>
 #include <memory>
 
 namespace botrys {
-
-/// What is applied to a matrix before it is used.
-enum class Op { none, transpose, adjoint };
-
-enum class Triangle { lower, upper };
-
-/// The side of X on which a matrix stands.
-enum class Side { left, right };
 
 /// A family of kernels.
 enum class Path {

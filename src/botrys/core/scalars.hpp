@@ -11,6 +11,17 @@ struct Complex {
   R re, im;
 };
 
+/// Inside a user's kernel, these read and write memory that it knows by another type.
+template <>
+struct [[gnu::may_alias]] Complex<float> {
+  float re, im;
+};
+
+template <>
+struct [[gnu::may_alias]] Complex<double> {
+  double re, im;
+};
+
 using ComplexFloat = Complex<float>;
 using ComplexDouble = Complex<double>;
 

@@ -7,8 +7,6 @@ namespace botrys::detail {
 
 struct PatternInfo;
 
-enum class SolveKind { general, inverse, lu, triangular, cholesky };
-
 struct SolveArguments {
   SolveKind kind;
   Scalar scalar;

@@ -11,6 +11,10 @@ inline constexpr int overflow = -2;    ///< The result, or a step towards it, is
 inline constexpr int inaccurate = -3;  ///< Rounding errors could reach the leading digits.
 inline constexpr int bad_pivots = -4;  ///< A pivot index that the caller gave is out of range.
 
+// A call inside a kernel cannot throw, so it has these too.
+inline constexpr int no_room = -5;    ///< The scratch memory or the workspace is too small.
+inline constexpr int bad_shape = -6;  ///< The extents of the arguments do not go together.
+
 }  // namespace botrys::status
 
 namespace botrys::detail {

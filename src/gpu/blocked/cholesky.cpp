@@ -1,9 +1,9 @@
 // cholesky_factor on a Sheet. A panel is its diagonal tile, and then a solve for each row below.
 #include <botrys/algorithms/team_cholesky.hpp>
 
+#include <botrys/gpu/division.hpp>
 #include "gpu/blocked/sweeps.hpp"
 #include "gpu/blocked/updates.hpp"
-#include "gpu/division.hpp"
 
 namespace botrys::detail::gpu {
 namespace {

@@ -2,9 +2,9 @@
 // registers, where it needs no barrier of the block.
 #pragma once
 
+#include <botrys/gpu/division.hpp>
 #include "gpu/blocked/sweeps.hpp"
 #include "gpu/blocked/updates.hpp"
-#include "gpu/division.hpp"
 
 namespace botrys::detail::gpu {
 

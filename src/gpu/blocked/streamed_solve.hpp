@@ -4,8 +4,8 @@
 
 #include <botrys/algorithms/team_solve.hpp>
 
+#include <botrys/gpu/division.hpp>
 #include "gpu/blocked/sweeps.hpp"
-#include "gpu/division.hpp"
 
 namespace botrys::detail::gpu {
 

@@ -3,9 +3,49 @@
 
 #include <botrys/algorithms/pivots.hpp>
 
-#include "gpu/intrinsics.hpp"
+#include <botrys/gpu/warp.hpp>
 
 namespace botrys::detail::gpu {
+
+/// The first 32 bits of a real, by which sizes are ordered to within 2^-20.
+BOTRYS_DEVICE unsigned leading_bits(float x) { return __float_as_uint(x); }
+BOTRYS_DEVICE unsigned leading_bits(double x) { return __double2hiint(x); }
+
+/// 1 / x where both are normal numbers. Division proper has a branch for the other cases, across
+/// which the compiler moves no work.
+template <class R>
+BOTRYS_DEVICE R invert_ordinary(R x) {
+#if BOTRYS_NATIVE_ARCH
+  R r;
+  if constexpr (sizeof(R) == 8) {
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
+    const R error = fma(-x, r, 1.0);
+    r = fma(r, fma(error, error, error), r);
+  } else {
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
+  }
+  return fma(r, fma(-x, r, R(1)), r);
+#else
+  return 1 / x;
+#endif
+}
+
+/// 1 / sqrt(x), likewise.
+template <class R>
+BOTRYS_DEVICE R inverse_root_ordinary(R x) {
+#if BOTRYS_NATIVE_ARCH
+  R r;
+  if constexpr (sizeof(R) == 8) {
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
+  } else {
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
+  }
+  const R error = fma(-x * r, r, R(1));
+  return fma(r * error, fma(error, R(0.375), R(0.5)), r);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
 
 /// An entry's size with a tag in its last six bits, so that one integer maximum finds a pivot and
 /// its place. A negative tag rules the entry out.

@@ -1,0 +1,200 @@
+// LU with partial pivoting for a team (see solo.hpp), at any size and scale. No sum is split among
+// threads, so the bits do not depend on the size of the team.
+#pragma once
+
+#include <botrys/algorithms/pivots.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/core/status_codes.hpp>
+
+namespace botrys::detail {
+
+/// One thread's running search for the first of the largest entries.
+struct FirstLargest {
+  Index row, key = -1;
+
+  template <class T>
+  BOTRYS_INLINE void consider(Index i, T entry) {
+    const Index own = size_key(size(entry));
+    row = select(own > key, i, row);
+    key = larger(own, key);
+  }
+};
+
+/// The first row, from k on, with the largest entry in column k.
+template <class Team, class T>
+BOTRYS_INLINE Index find_pivot(const Team& team, Matrix<T> a, Index n, Index k) {
+  if constexpr (Alone<Team>) {
+    FirstLargest search{k};
+    team.each(n - k, [&](Index i) BOTRYS_LAMBDA { search.consider(k + i, a(k + i, k)); });
+    return search.row;
+  } else {
+    const auto key = [&](Index i) { return Index{size_key(size(a(k + i, k)))}; };
+    const Index best = team.max(n - k, key);
+    return k + first_where(team, n - k, [&](Index i) { return key(i) == best; });
+  }
+}
+
+inline constexpr int team_panel = 4;
+
+/// Subtracts from c, which is square, the product of team_panel columns of l and rows of u. A
+/// thread keeps a few rows of l in its registers.
+template <class Team, class T>
+BOTRYS_INLINE void subtract_panel_product(const Team& team, Matrix<T> l, Matrix<T> u, Matrix<T> c,
+                                          int side) {
+  constexpr int tall = is_complex<T> ? 2 : 4;
+  const int groups = ceil_div(side, tall), step = larger(1, team.threads() / groups);
+  team.each(groups * step, [&](Index task) BOTRYS_LAMBDA {
+    const int first = Alone<Team> ? 0 : static_cast<int>(task) / groups;
+    const int group = static_cast<int>(task) - first * groups;
+    T *rows[tall], left[tall][team_panel];
+    BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
+      const int i = group + r * groups < side ? group + r * groups : group;
+      rows[r] = &c(i, 0);
+      BOTRYS_UNROLL for (int t = 0; t < team_panel; ++t) left[r][t] = l(i, t);
+    }
+    BOTRYS_INDEPENDENT for (int j = first; j < side; j += Alone<Team> ? 1 : step) {
+      T sums[tall];
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) sums[r] = rows[r][j * c.column_stride];
+      BOTRYS_UNROLL for (int e = 0; e < tall * team_panel; ++e) {
+        sums[e % tall] = subtract_product(sums[e % tall], left[e % tall][e / tall], u(e / tall, j));
+      }
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) rows[r][j * c.column_stride] = sums[r];
+    }
+  });
+}
+
+/// Turns a into L and U, and the columns of b into L^-1 P b; if there are any, L is left out of
+/// order. The first thread calls exchanged(k, p) in each step.
+template <class Team, class T, class Exchanged>
+struct Elimination {
+  const Team& team;
+  Matrix<T> a;
+  Index n;
+  Exchanged exchanged;
+  Matrix<T> b;
+  Index columns;
+  int verdict = status::success;
+
+  /// Step k, in the least code.
+  BOTRYS_INLINE void step(Index k) {
+    const Index p = find_pivot(team, a, n, k);
+    team.each(p == k ? 1 : n, [&](Index j) {
+      exchange_values(a(k, j), a(p, j));
+      if (j == 0) exchanged(k, p);
+    });
+    const auto divided = TrueDivision{}(judged(a(k, k), k));
+    team.each(n - k - 1, [&](Index below) BOTRYS_LAMBDA {
+      const Index i = k + 1 + below;
+      const T l = a(i, k) = divided(a(i, k));
+      BOTRYS_ROLLED for (Index j = k + 1; j < n; ++j) {
+        a(i, j) = subtract_product(a(i, j), l, a(k, j));
+      }
+    });
+    if (columns > 0) follow_in_b(k, p);
+  }
+
+  /// The team_panel steps from k on. All other columns of a wait until those are done.
+  BOTRYS_INLINE void panel(Index k) {
+    Index pivots[team_panel], next = 0;
+    BOTRYS_UNROLL for (int t = 0; t < team_panel; ++t) {
+      pivots[t] = Alone<Team> && t > 0 ? next : find_pivot(team, a, n, k + t);
+      next = step_in_panel(k, t, pivots[t]);
+      if (columns > 1) follow_in_b(k + t, pivots[t]);
+    }
+    const Index end = k + team_panel, before = columns > 0 ? 0 : k;
+    team.each(before + n - end, [&](Index other) BOTRYS_LAMBDA {
+      const Index j = other < before ? other : other - before + end;
+      T u[team_panel];
+      BOTRYS_UNROLL for (int t = 0; t < team_panel; ++t) {
+        u[t] = a(pivots[t], j);
+        a(pivots[t], j) = a(k + t, j);
+        BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
+          if (j > k) u[t] = subtract_product(u[t], a(k + t, k + q), u[q]);
+        }
+        a(k + t, j) = u[t];
+      }
+    });
+    if (end == n) return;
+    // Neighbouring threads in lockstep, or else the turns of one thread, go along the dense axis.
+    const bool turned = (a.row_stride == 1) != Team::in_lockstep;
+    const Matrix<T> l = a.from(end, k), u = a.from(k, end), c = a.from(end, end);
+    subtract_panel_product(team, turned ? u.transposed() : l, turned ? l.transposed() : u,
+                           turned ? c.transposed() : c, static_cast<int>(n - end));
+  }
+
+ private:
+  /// A row of a panel, beside that of b if it has one column.
+  struct Row {
+    T a[team_panel], b;
+  };
+
+  /// Any entry that is not finite reaches a pivot.
+  BOTRYS_INLINE T judged(T pivot, Index k) {
+    if (size(pivot) == 0) verdict = merge_status(verdict, static_cast<int>(k + 1));
+    if (!is_finite(pivot)) verdict = status::overflow;
+    return pivot;
+  }
+
+  BOTRYS_INLINE void follow_in_b(Index k, Index p) const {
+    team.each(columns, [&](Index j) { exchange_values(b(k, j), b(p, j)); });
+    team.each(n - k - 1, columns, [&](Index i, Index j) {
+      b(k + 1 + i, j) = subtract_product(b(k + 1 + i, j), a(k + 1 + i, k), b(k, j));
+    });
+  }
+
+  /// A thread that is alone finds the next pivot on its way, and returns that.
+  BOTRYS_INLINE Index step_in_panel(Index first, int t, Index p) {
+    const auto read = [&](Index i) BOTRYS_LAMBDA {
+      Row row{{}, columns == 1 ? b(i, 0) : T{}};
+      BOTRYS_UNROLL for (int j = 0; j < team_panel; ++j) row.a[j] = a(i, first + j);
+      return row;
+    };
+    const auto write = [&](Index i, const Row& row) BOTRYS_LAMBDA {
+      BOTRYS_UNROLL for (int j = 0; j < team_panel; ++j) a(i, first + j) = row.a[j];
+      if (columns == 1) b(i, 0) = row.b;
+    };
+    const Index k = first + t;
+    const Row top = read(p);
+    const T pivot = top.a[t],
+            inverse = reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return 1 / x; });
+    const bool ordinary = is_ordinary(size(pivot));
+    if (!ordinary) judged(pivot, k);
+    FirstLargest next{k + 1};
+    once(team, [&] { exchanged(k, p); });  // and all have read the pivot's row
+    team.each(n - k - 1, [&](Index below) BOTRYS_LAMBDA {
+      const Index i = k + 1 + below;
+      Row row = read(i == p ? k : i);
+      const T l = row.a[t] =
+          __builtin_expect(ordinary, 1) ? row.a[t] * inverse : TrueDivision{}(pivot)(row.a[t]);
+      BOTRYS_UNROLL for (int j = t + 1; j < team_panel; ++j) {
+        row.a[j] = subtract_product(row.a[j], l, top.a[j]);
+      }
+      row.b = subtract_product(row.b, l, top.b);
+      write(i, row);
+      if (t + 1 < team_panel) next.consider(i, row.a[t + 1]);
+      if (!Alone<Team> && i == p) write(k, top);
+    });
+    if (Alone<Team>) write(k, top);
+    return next.row;
+  }
+};
+
+/// Returns the status of a; see Elimination. As in LAPACK, a zero pivot does not stop it. Input
+/// that is not finite does, before the first step.
+template <class Team, class T, class Exchanged>
+BOTRYS_INLINE int factor(const Team& team, Matrix<T> a, Index n, Exchanged exchanged,
+                         Matrix<T> b = {}, Index columns = 0) {
+  const bool solid = Sized<Team> && smaller(a.row_stride, a.column_stride) == 1 &&
+                     a.row_stride + a.column_stride == n + 1;
+  if (!(solid ? all_finite(team, Matrix<T>{a.data, 0, 1}, 1, n * n) : all_finite(team, a, n, n)))
+    return status::not_finite;
+  Elimination<Team, T, Exchanged> elimination{team, a, n, exchanged, b, columns};
+  Index k = 0;
+  if constexpr (Sized<Team>) {
+    for (; k + team_panel <= n; k += team_panel) elimination.panel(k);
+  }
+  for (; k < n; ++k) elimination.step(k);
+  return elimination.verdict;
+}
+
+}  // namespace botrys::detail

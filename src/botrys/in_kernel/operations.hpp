@@ -1,0 +1,301 @@
+// Each call inside a kernel, for any team (see algorithms/solo.hpp), on matrices where they lie.
+// Those that gain from knowing extents and strides are always inlined.
+#pragma once
+
+#include <botrys/algorithms/expm.hpp>
+#include <botrys/algorithms/gemm.hpp>
+#include <botrys/algorithms/team_band.hpp>
+#include <botrys/algorithms/team_cholesky.hpp>
+#include <botrys/algorithms/team_engine.hpp>
+#include <botrys/algorithms/team_least_squares.hpp>
+#include <botrys/algorithms/team_solve.hpp>
+#include <botrys/in_kernel/arguments.hpp>
+
+namespace botrys::detail::in_kernel {
+
+/// Returns the verdict, and unless it is success, first fills the result with NaN.
+template <class Team, class T>
+BOTRYS_INLINE int conclude(const Team& team, Argument<T> result, int verdict) {
+  if (verdict != status::success) fill_with_nan<Team, T>(team, result, result.rows, result.columns);
+  return verdict;
+}
+
+template <class Team, class T>
+BOTRYS_INLINE bool is_finite(const Team& team, Argument<T> a) {
+  return all_finite(team, a, a.rows, a.columns);
+}
+
+/// Whether a workspace has this many entries, side by side.
+template <class T>
+BOTRYS_INLINE bool has_room(Argument<T> work, std::size_t entries) {
+  return entries == 0 || (static_cast<std::size_t>(work.rows) >= entries && work.row_stride == 1);
+}
+
+template <class T>
+BOTRYS_INLINE Matrices<T> as_batch(Argument<T> a) {
+  return {a.data, 0, 0, a.row_stride, a.column_stride};
+}
+
+template <class Team, class T>
+concept HasWarps = requires(const Team& team, Matrix<T> a) {
+  team.has_warp_for(a, 0);
+};
+
+/// As `factor`.
+template <class Team, class T, class Exchanged>
+BOTRYS_INLINE int factor_fastest(const Team& team, Matrix<T> a, int n, Exchanged exchanged) {
+  if constexpr (HasWarps<Team, T>) {
+    if (team.has_warp_for(a, n)) {
+      return team.by_one_warp(a, n, Matrix<T>{},
+                              [&](const auto& elimination, int verdict) BOTRYS_LAMBDA {
+                                if (verdict >= 0) elimination.order_rows(exchanged);
+                                return verdict;
+                              });
+    }
+  }
+  return factor(team, a, n, exchanged);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int solve(const Team& team, Argument<T> a, Argument<T> b, Op op) {
+  const int n = a.rows;
+  if (!a.square() || b.rows != n) return conclude(team, b, status::bad_shape);
+  if (is_complex<T> && op == Op::adjoint)
+    team.each(n, n, [&](Index i, Index j) { a(i, j) = conjugate(a(i, j)); });
+  const Matrix<T> lu = a.turned_if(op != Op::none), x = b;
+  if constexpr (HasWarps<Team, T>) {
+    if (team.has_warp_for(lu, n) && b.columns == 1) {
+      return conclude(
+          team, b, team.by_one_warp(lu, n, x, [](auto& elimination, int verdict) BOTRYS_LAMBDA {
+            return verdict != status::success || elimination.back_substitute() ? verdict
+                                                                               : status::overflow;
+          }));
+    }
+  }
+  if (!is_finite(team, b)) return conclude(team, b, status::not_finite);
+  const int verdict = factor(
+      team, lu, n, [](Index, Index) {}, x, b.columns);
+  if (verdict != status::success) return conclude(team, b, verdict);
+  substitute(team, lu, n, {.lower = Sweep::absent}, x, b.columns);
+  const bool finite =
+      all_finite(team, x, smaller(n, 1), b.columns);  // that row depends on all others
+  return conclude(team, b, finite ? status::success : status::overflow);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int lu_factor(const Team& team, Argument<T> a, Argument<int> pivots) {
+  if (!a.square() || !pivots.is(a.rows, 1)) return conclude(team, a, status::bad_shape);
+  team.each(a.rows, [&](Index k) { pivots(k, 0) = static_cast<int>(k + 1); });
+  const int verdict = factor_fastest<Team, T>(
+      team, a, a.rows, [&](Index k, Index p) { pivots(k, 0) = static_cast<int>(p + 1); });
+  return verdict < 0 ? conclude(team, a, verdict) : verdict;
+}
+
+template <class Team, class T>
+BOTRYS_INLINE void exchange_rows(const Team& team, Argument<T> b, Matrix<const int> pivots,
+                                 bool backwards) {
+  team.each(b.columns, [&](Index j) BOTRYS_LAMBDA {
+    for (int step = 0; step < b.rows; ++step) {
+      const int k = backwards ? b.rows - 1 - step : step, p = pivots(k, 0) - 1;
+      if constexpr (requires { requires Team::unrolls; }) {  // registers have no index
+        const T own = b(k, j);
+        team.each(b.rows, [&](Index i) BOTRYS_LAMBDA {
+          const T other = b(i, j);
+          b(i, j) = select(i == p, own, other);
+          b(k, j) = select(i == p, other, b(k, j));
+        });
+      } else {
+        exchange_values(b(k, j), b(p, j));
+      }
+    }
+  });
+}
+
+/// Any solve by factors that are given. Only LU has pivots.
+template <class Team, class T>
+BOTRYS_INLINE int solve_by(const Team& team, SolveForm form, Argument<const T> stored,
+                           Argument<const int> pivots, Argument<T> b) {
+  const int n = stored.rows;
+  const bool pivoted = pivots.columns != 0;
+  if (!stored.square() || b.rows != n || (pivoted && !pivots.is(n, 1)))
+    return conclude(team, b, status::bad_shape);
+  if (!is_finite(team, b)) return conclude(team, b, status::not_finite);
+  const Matrix<const T> a = stored.turned_if(form.transposed);
+  const auto entry = [&](Index i, Index j)
+                         BOTRYS_LAMBDA { return conjugate_if(form.conjugated, a(i, j)); };
+  const auto lu = [&](Index i, Index j)
+                      BOTRYS_LAMBDA { return factor_entry(form.factors, entry, i, j); };
+  // Any other fault of the factors shows in the solution.
+  const auto is_hidden_fault = [&](Index k) BOTRYS_LAMBDA {
+    return !detail::is_finite(lu(k, k)) || (pivoted && (pivots(k, 0) < 1 || pivots(k, 0) > n));
+  };
+  if (b.columns > 0 && team.max(n, is_hidden_fault) == 0) {
+    if (pivoted && !form.factors.pivots_last) exchange_rows(team, b, pivots, false);
+    substitute<Team, decltype(lu), T>(team, lu, n, form.factors, b, b.columns);
+    if (pivoted && form.factors.pivots_last) exchange_rows(team, b, pivots, true);
+    if (is_finite(team, b)) return status::success;
+  }
+  const int verdict = judge_given(team, lu, n, pivots);
+  return conclude(team, b,
+                  verdict == status::success && b.columns > 0 ? status::overflow : verdict);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int lu_solve(const Team& team, Argument<const T> lu, Argument<const int> pivots,
+                           Argument<T> b, Op op) {
+  return solve_by(team, form_of(SolveKind::lu, {.op = op}), lu, pivots, b);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int triangular_solve(const Team& team, Argument<const T> t, Argument<T> b,
+                                   bool is_vector, TriangularForm how) {
+  return solve_by(team, form_of(SolveKind::triangular, how), t, {},
+                  b.turned_if(how.side == Side::right && !is_vector));
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int cholesky_solve(const Team& team, Argument<const T> l, Argument<T> b,
+                                 Triangle triangle) {
+  return solve_by(team, form_of(SolveKind::cholesky, {triangle}), l, {}, b);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int cholesky_factor(const Team& team, Argument<T> a, Triangle triangle) {
+  if (!a.square()) return conclude(team, a, status::bad_shape);
+  return cholesky<Team, T>(team, a.turned_if(triangle == Triangle::upper), a.rows);
+}
+
+BOTRYS_INLINE constexpr std::size_t inverse_entries(std::size_t n) { return n * (n | 1); }
+
+template <class Team, class T>
+BOTRYS_FUNCTION int inverse(const Team& team, Argument<T> a, Argument<T> work) {
+  const int n = a.rows;
+  if (!a.square()) return conclude(team, a, status::bad_shape);
+  if (!has_room(work, inverse_entries(n))) return conclude(team, a, status::no_room);
+  const Argument<T> copy{{work.data, n | 1, 1}, n, n};
+  team.each(n, n, [&](Index i, Index j) {
+    copy(i, j) = a(i, j);
+    a(i, j) = from_real<T>(i == j ? 1 : 0);
+  });
+  return solve(team, copy, a, Op::none);
+}
+
+/// A determinant that is out of range fails, since success promises a finite result.
+template <class T>
+BOTRYS_INLINE int conclude_determinant(const Determinant<T>& product, int verdict, T& result) {
+  const T value = product.value();
+  verdict = verdict < 0 ? verdict : detail::is_finite(value) ? status::success : status::overflow;
+  result = verdict < 0 ? not_a_number<T>() : value;
+  return verdict;
+}
+
+template <class Team, class T>
+BOTRYS_FUNCTION int determinant(const Team& team, Argument<T> a, T& result) {
+  Determinant<T> product;
+  if (!a.square()) return conclude_determinant(product, status::bad_shape, result);
+  bool odd = false;  // the first thread knows, and leaves it in the sign of a pivot
+  const int verdict =
+      factor_fastest<Team, T>(team, a, a.rows, [&](Index k, Index p) { odd ^= p != k; });
+  once(team, [&] {
+    if (odd) a(0, 0) = scaled(-1, a(0, 0));
+  });
+  for (int k = 0; k < a.rows; ++k) product.multiply(a(k, k), false);
+  once(team, [] {});
+  return conclude_determinant(product, verdict, result);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE int gemm(const Team& team, T alpha, Argument<const T> a, Argument<const T> b, T beta,
+                       Argument<T> c, ProductForm how) {
+  a = a.turned_if(how.op_a != Op::none);
+  b = b.turned_if(how.op_b != Op::none);
+  if (a.columns != b.rows || !c.is(a.rows, b.columns)) return conclude(team, c, status::bad_shape);
+  const GemmProblem<T> problem{{},
+                               as_batch(a),
+                               as_batch(b),
+                               as_batch(c),
+                               c.rows,
+                               c.columns,
+                               size(alpha) == 0 ? 0 : a.columns,
+                               alpha,
+                               beta,
+                               how.op_a == Op::adjoint,
+                               how.op_b == Op::adjoint,
+                               false};
+  team.each(ceil_div(c.rows, gemm_tile), ceil_div(c.columns, gemm_tile),
+            [&](Index i, Index j) BOTRYS_LAMBDA {
+              form_tile(problem, {0, 0}, i * gemm_tile, j * gemm_tile);
+            });
+  return status::success;
+}
+
+template <class Team, class T>
+BOTRYS_FUNCTION int expm(const Team& team, Argument<T> a, Argument<T> work) {
+  if (!a.square()) return conclude(team, a, status::bad_shape);
+  if (!has_room(work, team_engine_entries(a.rows))) return conclude(team, a, status::no_room);
+  TeamEngine<T, Team> engine(team, a.rows, work.data);
+  engine.load(a.read_only());
+  auto matrix = engine.operand();
+  const int verdict = exponentiate(engine, matrix);
+  engine.store(a);
+  return verdict;
+}
+
+BOTRYS_INLINE constexpr int least_squares_width(int columns) {
+  return larger(1, smaller(columns, 16));
+}
+
+/// The first two hold the status and the rank.
+template <class T>
+BOTRYS_INLINE constexpr std::size_t least_squares_entries(int rows, int unknowns, int columns) {
+  return 2 + entries_for<T>(LeastSquares<T>::bytes(rows, unknowns, least_squares_width(columns)));
+}
+
+template <class Team, class T>
+BOTRYS_FUNCTION int least_squares(const Team& team, Argument<const T> a, Argument<const T> b,
+                                  Argument<T> x, Argument<T> work, RankRule rule) {
+  using Real = RealOf<T>;
+  if (rule.rank != nullptr) *rule.rank = 0;
+  if (b.rows != a.rows || !x.is(a.columns, b.columns)) return conclude(team, x, status::bad_shape);
+  if (!has_room(work, least_squares_entries<T>(a.rows, a.columns, b.columns)))
+    return conclude(team, x, status::no_room);
+  auto* notes = reinterpret_cast<int*>(work.data);
+  const Real tolerance = rule.tolerance < 0 ? larger(a.rows, a.columns) * Format<Real>::epsilon
+                                            : static_cast<Real>(rule.tolerance);
+  const LeastSquaresProblem<T> problem{{},        as_batch(a), as_batch(b), as_batch(x),
+                                       {notes},   {notes + 1}, a.rows,      a.columns,
+                                       b.columns, tolerance};
+  least_squares_job(team, problem, 0, least_squares_width(b.columns), work.data + 2);
+  const int verdict = notes[0];
+  if (rule.rank != nullptr) *rule.rank = notes[1];
+  once(team, [] {});
+  return verdict;
+}
+
+template <class T>
+BOTRYS_INLINE constexpr std::size_t tridiagonal_entries(int n) {
+  BandSolveProblem<T> problem{};
+  problem.shape = {n, 1, 1, false};
+  return entries_for<T>(BandSolver<T>::bytes(problem));
+}
+
+template <class Team, class T>
+BOTRYS_FUNCTION int tridiagonal_solve(const Team& team, Argument<const T> lower,
+                                      Argument<const T> diagonal, Argument<const T> upper,
+                                      Argument<T> b, Argument<T> work) {
+  const int n = b.rows;
+  if (!lower.is(n, 1) || !diagonal.is(n, 1) || !upper.is(n, 1))
+    return conclude(team, b, status::bad_shape);
+  if (!has_room(work, tridiagonal_entries<T>(n))) return conclude(team, b, status::no_room);
+  const auto as_row = [](Argument<const T> vector)
+                          BOTRYS_LAMBDA { return as_batch(vector).transposed(); };
+  const Band<T> band{as_row(upper), as_row(diagonal), as_row(lower), n, 1, 1, true};
+  const BandSolveProblem<T> problem{
+      {}, band, {n, 1, 1, false}, {}, {}, as_batch(b.input()), as_batch(b), {}, b.columns, true};
+  Arena arena(work.data);
+  BandSolver<T> solver(problem, arena);
+  solver.prepare(team, {0, 0});
+  return solver.solve(team, {0, 0}, [](Index) { return true; });
+}
+
+}  // namespace botrys::detail::in_kernel

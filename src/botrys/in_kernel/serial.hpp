@@ -1,0 +1,184 @@
+// Calls for one thread; team.hpp says what each does. Views whose extents are all part of their
+// types need no workspace, and up to 8 x 8 they are worked on in registers.
+#pragma once
+
+#include <botrys/in_kernel/registers.hpp>
+#include <botrys/in_kernel/workspaces.hpp>
+
+namespace botrys::serial {
+
+using namespace detail::in_kernel::workspaces;
+
+template <class T>
+BOTRYS_INLINE constexpr std::size_t tridiagonal_solve_workspace(int n) {
+  return detail::in_kernel::tridiagonal_entries<detail::in_kernel::OwnType<T>>(n);
+}
+
+template <class A, class B>
+BOTRYS_INLINE int solve(const A& a, const B& b, Op op = Op::none) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A, B>);
+  if constexpr (in::has_fixed_factors<A, B>) {
+    if (in::FixedFactors<A>(a, op).solve(in::argument(b), b)) return status::success;
+  }
+  return in::by_one_thread<detail::Solo>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::solve(all..., op); }, a, b);
+}
+
+template <class A, class Pivots>
+BOTRYS_INLINE int lu_factor(const A& a, const Pivots& pivots) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A>);
+  if constexpr (in::has_fixed_factors<A, Pivots>) {
+    if (in::FixedFactors<A>(a).store(a, pivots)) return status::success;
+  }
+  return in::by_one_thread<detail::Solo>(
+      [](auto... all) BOTRYS_LAMBDA { return in::lu_factor(all...); }, a, pivots);
+}
+
+template <class LU, class Pivots, class B>
+BOTRYS_INLINE int lu_solve(const LU& lu, const Pivots& pivots, const B& b, Op op = Op::none) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<LU, B>);
+  return in::by_one_thread<in::Unrolled>([&](auto... all)
+                                             BOTRYS_LAMBDA { return in::lu_solve(all..., op); },
+                                         in::Input<LU>{lu}, in::Input<Pivots>{pivots}, b);
+}
+
+template <class A, class Work>
+BOTRYS_INLINE int inverse(const A& a, const Work& work) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A, Work>);
+  return in::inverse(in::CallerThread{}, in::argument(a), in::argument(work));
+}
+
+template <class A>
+BOTRYS_INLINE int inverse(const A& a) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
+  if constexpr (in::has_fixed_factors<A>) {
+    const auto identity = [](detail::Index i, detail::Index j) BOTRYS_LAMBDA {
+      return detail::from_real<typename in::Copy<A>::T>(i == j ? 1 : 0);
+    };
+    if (in::FixedFactors<A>(a).solve(identity, a)) return status::success;
+  }
+  in::LocalWorkspace<typename A::value_type, in::inverse_entries(in::fixed_extent<A, 0>)> work;
+  return in::by_one_thread<detail::Solo>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::inverse(all..., work.argument()); }, a);
+}
+
+template <class A>
+BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A>);
+  if constexpr (in::has_fixed_factors<A>) {
+    if (const in::FixedFactors<A> factors(a); factors.ordinary)
+      return in::conclude_determinant(factors.determinant(), status::success, in::own(result));
+  }
+  return in::by_one_thread<detail::Solo>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::determinant(all..., in::own(result)); }, a);
+}
+
+template <class T, class B>
+BOTRYS_INLINE int triangular_solve(const T& t, const B& b, TriangularForm form = {}) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<T, B>);
+  return in::by_one_thread<in::Unrolled>(
+      [&](auto... all)
+          BOTRYS_LAMBDA { return in::triangular_solve(all..., detail::rank_of<B> == 1, form); },
+      in::Input<T>{t}, b);
+}
+
+template <class A>
+BOTRYS_INLINE int cholesky_factor(const A& a, Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A>);
+  return in::by_one_thread<in::Unrolled>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_factor(all..., triangle); }, a);
+}
+
+template <class L, class B>
+BOTRYS_INLINE int cholesky_solve(const L& l, const B& b, Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<L, B>);
+  return in::by_one_thread<in::Unrolled>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_solve(all..., triangle); },
+      in::Input<L>{l}, b);
+}
+
+template <class A, class B, class X, detail::AnyView Work>
+BOTRYS_INLINE int least_squares(const A& a, const B& b, const X& x, const Work& work,
+                                RankRule rule = {}) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, X, Work>);
+  return in::least_squares(in::CallerThread{}, in::argument(a).input(), in::argument(b).input(),
+                           in::argument(x), in::argument(work), rule);
+}
+
+template <class A, class B, class X>
+BOTRYS_INLINE int least_squares(const A& a, const B& b, const X& x, RankRule rule = {}) {
+  namespace in = detail::in_kernel;
+  using T = typename X::value_type;
+  static_assert(in::checked<A, X> && in::needs_no_workspace<A, B, X>);
+  in::LocalWorkspace<T, least_squares_workspace<T>(in::fixed_extent<A, 0>, in::fixed_extent<A, 1>,
+                                                   in::fixed_extent<B, 1>)>
+      work;
+  return in::by_one_thread<detail::Solo>(
+      [&](auto... all) BOTRYS_LAMBDA { return in::least_squares(all..., work.argument(), rule); },
+      in::Input<A>{a}, in::Input<B>{b}, x);
+}
+
+template <class A, class B, class C>
+BOTRYS_INLINE int gemm(typename A::non_const_value_type alpha, const A& a, const B& b,
+                       typename A::non_const_value_type beta, const C& c, ProductForm form = {}) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, C>);
+  return in::by_one_thread<in::Unrolled>(
+      [&](auto team, auto left, auto right, auto result) BOTRYS_LAMBDA {
+        return in::gemm(team, in::own(alpha), left, right, in::own(beta), result, form);
+      },
+      in::Input<A>{a}, in::Input<B>{b}, c);
+}
+
+template <class A, class Work>
+BOTRYS_INLINE int expm(const A& a, const Work& work) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, A, Work>);
+  return in::expm(in::CallerThread{}, in::argument(a), in::argument(work));
+}
+
+template <class A>
+BOTRYS_INLINE int expm(const A& a) {
+  namespace in = detail::in_kernel;
+  using T = typename A::value_type;
+  static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
+  if constexpr (in::has_fixed_factors<A> && in::fixed_extent<A, 0> <= 6) {
+    return in::fixed_expm(a);
+  } else {
+    in::LocalWorkspace<T, expm_workspace<T>(in::fixed_extent<A, 0>)> work;
+    return in::expm(in::CallerThread{}, in::argument(a), work.argument());
+  }
+}
+
+template <class Lower, class Diagonal, class Upper, class B, class Work>
+BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal,
+                                    const Upper& upper, const B& b, const Work& work) {
+  namespace in = detail::in_kernel;
+  return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
+                               in::argument(diagonal).input(), in::argument(upper).input(),
+                               in::argument(b), in::argument(work));
+}
+
+template <class Lower, class Diagonal, class Upper, class B>
+BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal,
+                                    const Upper& upper, const B& b) {
+  namespace in = detail::in_kernel;
+  using T = typename B::value_type;
+  static_assert(in::needs_no_workspace<B>);
+  in::LocalWorkspace<T, tridiagonal_solve_workspace<T>(in::fixed_extent<B, 0>)> work;
+  return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
+                               in::argument(diagonal).input(), in::argument(upper).input(),
+                               in::argument(b), work.argument());
+}
+
+}  // namespace botrys::serial
