@@ -7,7 +7,7 @@ if(NOT TARGET botrys::botrys)
 endif()
 find_package(LAPACK REQUIRED)
 
-set(examples first_solve combustion finite_strain heat_adi stiff_kinetics)
+set(examples first_solve combustion decay_chain finite_strain gate_design heat_adi stiff_kinetics)
 if(TARGET botrys::mpi)
   list(APPEND examples mpi_chemistry)
 endif()

@@ -14,7 +14,8 @@ if(BOTRYS_ENABLE_MPI)
   botrys_uses_kokkos(mpi_perf)
 endif()
 
-add_executable(perf_tests band_operations.cpp ceilings.cpp in_kernel_operations.cpp main.cpp
+add_executable(perf_tests band_operations.cpp ceilings.cpp function_operations.cpp
+  in_kernel_operations.cpp main.cpp
   operations.cpp ragged_operations.cpp table.cpp)
 target_link_libraries(perf_tests PRIVATE perf_inputs benchmark::benchmark)
 

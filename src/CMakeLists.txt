@@ -31,16 +31,16 @@ endfunction()
 
 add_library(botrys
   dispatch/band.cpp dispatch/batches.cpp dispatch/block_tridiagonal.cpp dispatch/call.cpp
-  dispatch/checks.cpp dispatch/cholesky.cpp dispatch/expm.cpp dispatch/gemm.cpp dispatch/lu.cpp
+  dispatch/checks.cpp dispatch/cholesky.cpp dispatch/functions.cpp dispatch/gemm.cpp dispatch/lu.cpp
   dispatch/overlap.cpp dispatch/qr.cpp dispatch/ragged.cpp
   dispatch/ragged_sizes.cpp dispatch/rcond.cpp dispatch/solve.cpp
   dispatch/solve_adjoint.cpp dispatch/status.cpp dispatch/subsets.cpp
   dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp dispatch/workspace.cpp team/band.cpp
-  team/cholesky.cpp team/expm.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
+  team/cholesky.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
 if(BOTRYS_VENDORS)
   list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
   target_sources(botrys PRIVATE ${libraries}
-    vendor/cholesky.cpp vendor/expm.cpp vendor/gemm.cpp vendor/lu.cpp vendor/qr.cpp vendor/solve.cpp)
+    vendor/cholesky.cpp vendor/functions.cpp vendor/gemm.cpp vendor/lu.cpp vendor/qr.cpp vendor/solve.cpp)
   target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
 endif()
 botrys_library(botrys botrys)
@@ -59,6 +59,11 @@ function(botrys_kernels prefix)
   set(kernel_targets ${targets} PARENT_SCOPE)
 endfunction()
 
+botrys_kernels(botrys_team team/functions.cpp)
+foreach(target IN LISTS kernel_targets)
+  botrys_uses_kokkos(${target})
+endforeach()
+
 set(gpu_kernels none)
 if(BOTRYS_HAS_GPU)
   set(gpu_kernels plain)
@@ -67,8 +72,8 @@ if(BOTRYS_HAS_GPU)
   endif()
   botrys_kernels(botrys_gpu
     gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
-    gpu/qr.cpp gpu/solve.cpp
-    gpu/blocked/cholesky.cpp gpu/blocked/expm.cpp gpu/blocked/lu.cpp gpu/blocked/solve.cpp)
+    gpu/functions.cpp gpu/qr.cpp gpu/solve.cpp
+    gpu/blocked/cholesky.cpp gpu/blocked/lu.cpp gpu/blocked/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
@@ -76,8 +81,9 @@ if(BOTRYS_HAS_GPU)
 endif()
 
 botrys_kernels(botrys_cpu
-  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm.cpp cpu/expm_lanes.cpp
-  cpu/expm_rows.cpp cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
+  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm_lanes.cpp
+  cpu/function_lanes.cpp cpu/function_rows.cpp cpu/functions.cpp
+  cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
   cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp
   cpu/row_copies.cpp cpu/rows_lu.cpp cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)

@@ -14,36 +14,57 @@ struct Case {
   std::string name, family;
   bool complex = false;
   double condition = 0, scipy_error = 0;
-  Dense a, exponential;
+  Dense a{}, exponential{};
+};
+
+/// The words of a file, without its comments.
+class Words {
+ public:
+  explicit Words(const std::string& path) : path_(path) {
+    std::ifstream file(path);
+    if (!file) throw std::runtime_error("cannot read " + path);
+    for (std::string line; std::getline(file, line);) {
+      if (!line.starts_with('#')) words_ << line << '\n';
+    }
+  }
+
+  /// Whether another case begins.
+  bool next_case() {
+    std::string keyword;
+    if (words_ >> keyword && keyword != "case")
+      throw std::runtime_error(path_ + " is damaged at " + keyword);
+    return !keyword.empty();
+  }
+
+  std::string word() {
+    std::string text;
+    if (!(words_ >> text)) throw std::runtime_error(path_ + " ends too soon");
+    return text;
+  }
+
+  /// strtod takes subnormal numbers, which operator>> may refuse.
+  double number() { return std::strtod(word().c_str(), nullptr); }
+
+  Dense matrix(int n, bool complex) {
+    return Dense::from(n, n, [&](int, int) { return Exact{number(), complex ? number() : 0}; });
+  }
+
+ private:
+  std::string path_;
+  std::stringstream words_;
 };
 
 inline std::vector<Case> read_cases(const std::string& path) {
-  std::ifstream file(path);
-  std::stringstream words;
-  for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with('#')) words << line << '\n';
-  }
-  const auto number = [&] {  // strtod takes subnormal numbers, which operator>> may refuse
-    std::string word;
-    words >> word;
-    return std::strtod(word.c_str(), nullptr);
-  };
   std::vector<Case> cases;
-  for (std::string keyword, kind; words >> keyword;) {
-    Case& next = cases.emplace_back();
-    int n = 0;
-    words >> next.name >> next.family >> kind >> n;
-    next.complex = kind == "complex";
-    next.condition = number();
-    next.scipy_error = number();
-    for (Dense* matrix : {&next.a, &next.exponential}) {
-      *matrix = Dense::from(n, n, [&](int, int) {
-        return Exact{number(), next.complex ? number() : 0};
-      });
-    }
-    if (keyword != "case" || !words) throw std::runtime_error(path + " is damaged at " + next.name);
+  for (Words words(path); words.next_case();) {
+    Case& next = cases.emplace_back(Case{words.word(), words.word(), words.word() == "complex"});
+    const int n = std::stoi(words.word());
+    next.condition = words.number();
+    next.scipy_error = words.number();
+    next.a = words.matrix(n, next.complex);
+    next.exponential = words.matrix(n, next.complex);
   }
-  if (cases.empty()) throw std::runtime_error("cannot read " + path);
+  if (cases.empty()) throw std::runtime_error(path + " holds no cases");
   return cases;
 }
 

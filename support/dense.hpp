@@ -125,4 +125,26 @@ inline Dense taylor_expm(const Dense& a) {
   return sum;
 }
 
+/// The derivative of exp at A in the direction E, likewise.
+inline Dense taylor_frechet(const Dense& a, const Dense& e) {
+  const int squarings = std::max(0, std::ilogb(norm(a) + 0.01L) + 3);
+  const Dense small = std::ldexp(1.0L, -squarings) * a, step = std::ldexp(1.0L, -squarings) * e,
+              identity = Dense::identity(a.rows);
+  Dense sum = identity, derivative(a.rows, a.rows);
+  for (int k = 16; k > 0; --k) {
+    derivative = 1.0L / k * (step * sum + small * derivative);
+    sum = identity + 1.0L / k * small * sum;
+  }
+  for (int k = 0; k < squarings; ++k, sum = sum * sum)
+    derivative = sum * derivative + derivative * sum;
+  return derivative;
+}
+
+/// phi_k(A) B by its series: right beyond double precision for norms up to about 7.
+inline Dense taylor_phi(int k, const Dense& a, const Dense& b) {
+  Dense sum = b;
+  for (int j = 45; j > 0; --j) sum = b + 1.0L / (j + k) * (a * sum);
+  return 1 / std::tgamma(k + 1.0L) * sum;
+}
+
 }  // namespace support

@@ -73,6 +73,18 @@ struct Outcome {
 Outcome solve(Variant variant, const Matrices& a, const Matrices& b, const How& how = {});
 Outcome expm(Variant variant, const Matrices& a, const How& how = {});
 
+/// `results` is L, and `more` F.
+Outcome expm_frechet(Variant variant, const Matrices& a, const Matrices& e, const How& how = {});
+Outcome expm_adjoint(Variant variant, const Matrices& a, const Matrices& f_bar,
+                     const How& how = {});
+Outcome phi(Variant variant, int k, const Matrices& a, const How& how = {});
+/// Each result has phi_0 to phi_k, one below the other.
+Outcome phi_all(Variant variant, int k, const Matrices& a, const How& how = {});
+/// Times are 1 x 1 matrices.
+Outcome expm_times(Variant variant, const Matrices& a, const Matrices& t, const How& how = {});
+Outcome expm_multiply(Variant variant, const Matrices& a, const Matrices& t, const Matrices& b,
+                      const How& how = {});
+
 /// `results` is B_bar, and `more` A_bar. A gradient is summed if its input is said to be shared.
 Outcome solve_adjoint(Variant variant, const Matrices& a, const Matrices& x, const Matrices& x_bar,
                       bool shared_b, const How& how = {});

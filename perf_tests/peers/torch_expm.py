@@ -1,7 +1,9 @@
-"""Times PyTorch's matrix_exp on a GPU, in the format that perf_tests reads with --peers."""
+"""Times PyTorch's matrix_exp and its backward pass on a GPU, for --peers of perf_tests."""
 
 import argparse
 import time
+from collections.abc import Callable
+from functools import partial
 
 import torch
 
@@ -28,16 +30,23 @@ def random_batch(dtype: torch.dtype, n: int, megabytes: int) -> torch.Tensor:
     return scaled
 
 
-def best_nanoseconds(a: torch.Tensor, repeats: int) -> float:
-    """The best time for one matrix."""
+def best_nanoseconds(call: Callable[[], object], repeats: int) -> int:
+    """The best time for the whole batch."""
     times: list[int] = []
     for _ in range(repeats + 1):
         torch.cuda.synchronize()
         start = time.perf_counter_ns()
-        torch.linalg.matrix_exp(a)
+        call()
         torch.cuda.synchronize()
         times.append(time.perf_counter_ns() - start)
-    return min(times) / len(a)
+    return min(times)
+
+
+def backward(a: torch.Tensor) -> Callable[[], object]:
+    """The backward pass alone, for a random gradient of the result."""
+    leaf = a.clone().requires_grad_()
+    f = torch.linalg.matrix_exp(leaf)
+    return partial(torch.autograd.grad, f, leaf, torch.rand_like(f), retain_graph=True)
 
 
 def main() -> None:
@@ -50,8 +59,11 @@ def main() -> None:
     print(f"# PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
     for name, dtype in SCALARS.items():
         for n in arguments.sizes:
-            ns = best_nanoseconds(random_batch(dtype, n, arguments.megabytes), arguments.repeats)
-            print(f"expm {name} {n} PyTorch {ns:.4g}", flush=True)
+            a = random_batch(dtype, n, arguments.megabytes)
+            calls = {"expm": partial(torch.linalg.matrix_exp, a), "expm_adjoint": backward(a)}
+            for operation, call in calls.items():
+                ns = best_nanoseconds(call, arguments.repeats) / len(a)
+                print(f"{operation} {name} {n} PyTorch {ns:.4g}", flush=True)
 
 
 if __name__ == "__main__":

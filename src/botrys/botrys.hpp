@@ -8,6 +8,7 @@
 #include <botrys/expm.hpp>
 #include <botrys/gemm.hpp>
 #include <botrys/lu.hpp>
+#include <botrys/phi.hpp>
 #include <botrys/qr.hpp>
 #include <botrys/ragged.hpp>
 #include <botrys/rcond.hpp>

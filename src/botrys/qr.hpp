@@ -9,6 +9,7 @@ namespace botrys {
 /// Where `least_squares` puts each member's rank: a View of int with the call's batch axes.
 struct Ranks : detail::HeldView {
   Ranks() = default;
+  explicit Ranks(const detail::Operand& ranks) : HeldView(ranks) {}
 
   template <detail::AnyView View>
   Ranks(const View& ranks) : HeldView(".rank", ranks) {  // NOLINT(google-explicit-constructor)

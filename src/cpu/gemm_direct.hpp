@@ -49,6 +49,7 @@ class DirectGemm {
       const Matrix<const T> a = problem_.a[member], stored = problem_.b[member];
       const Matrix<T> c = problem_.c[member];
       start(streams_, a.data, stored.data, c.data);
+      if (problem_.batch.only && job + 2 < jobs.end) queue(problem_.batch.source(job + 2));
       if (packs_b_)
         copy_to_rows(stored, packed_, static_cast<int>(problem_.depth), columns_, false,
                      [&] { streams_[1].step(); });
@@ -74,6 +75,17 @@ class DirectGemm {
     streams[0].start(a);
     streams[1].start(b);
     streams[2].start(c);
+  }
+
+  /// Members that `.only` names follow no stream.
+  void queue(Member later) const {
+    Prefetcher prefetcher;
+    for (const auto& operand : {problem_.a, problem_.b, problem_.c.read_only()}) {
+      if (operand.inner_stride > 1 &&
+          operand.inner_stride <= 2 * problem_.depth * larger(rows_, columns_))
+        prefetcher.add(operand[later].data, operand.inner_stride * sizeof(T));
+    }
+    prefetcher.step(256);
   }
 
   /// Forms a tile of C for `count` successive members. Its last vector has `last` entries.

@@ -90,10 +90,10 @@ BOTRYS_INLINE void for_each_pack(const Batch& batch, JobRange jobs, int size,
                        : size <= Prefetcher::most_parts ? size
                                                         : 0;
     prefetcher.clear(wanted);
-    BOTRYS_ROLLED for (Index job = first + size; job < smaller(first + size + wanted, jobs.end);
-                       ++job) {
+    for (Index job = first + size; job < smaller(first + size + wanted, jobs.end); ++job) {
       if (const Member member = batch.at(job)) queue(member);
     }
+    if (batch.only) prefetcher.step(4 * wanted);  // for the partial lines at their ends
     work(first, static_cast<int>(smaller<Index>(size, jobs.end - first)));
   }
 }

@@ -21,40 +21,43 @@ class RowsEngine {
   using Precision = Real;
   using Matrix = StoredMatrix<Entry>;
 
-  RowsEngine(Arena& arena, int n, Prefetcher& prefetcher)
+  RowsEngine(Arena& arena, int n, int slots, Prefetcher& prefetcher)
       : n_(n),
         pitch_(ceil_div(n, w)),
-        matrices_(arena.take<Entry>((engine_matrices + 1) * matrix_size())),
+        matrices_(arena.take<Entry>(slots * matrix_size())),
         vectors_(arena.take<V>(engine_vectors * pitch_)),
         product_(Product<T>::by_rows(n)),
         prefetcher_(prefetcher) {}
 
-  /// The matrix that is not a temporary.
-  BOTRYS_INLINE Matrix operand() const { return matrix(engine_matrices); }
   BOTRYS_INLINE Matrix matrix(int slot) const { return {matrices_ + slot * matrix_size()}; }
   BOTRYS_INLINE V* vector(int slot) const { return vectors_ + slot * pitch_; }
   BOTRYS_INLINE V one(int k) const {
     return select(lane_numbers<Ints>() < n_ - k * w, splat<V>(1), V{});
   }
 
-  /// Reads the operand from a matrix whose rows or columns have no gaps.
-  void load(detail::Matrix<const T> from) const {
-    const bool by_rows = from.column_stride == 1;
-    const Index stride = by_rows ? from.row_stride : from.column_stride;
-    Matrix lines = by_rows ? operand() : matrix(0);
+  /// Both may overwrite slot 0.
+  void load(detail::Matrix<const T> from, Matrix to) const {
+    const bool by_rows = from.row_stride != 1;
+    const detail::Matrix<const T> source = by_rows ? from : from.transposed();
+    Matrix lines = by_rows ? to : matrix(0);
     each([&](Position at) BOTRYS_LAMBDA {
-      lines[at] = load_wide(from.data + at.i * stride + at.j * w, smaller(w, n_ - at.j * w));
+      const int count = smaller(w, n_ - at.j * w);
+      lines[at] = load_wide(&source(at.i, at.j * w), source.column_stride == 1 ? count : 0);
+      for (int l = 0; source.column_stride != 1 && l < count; ++l)
+        set_lane(lines[at], l, source(at.i, at.j * w + l));
     });
-    if (!by_rows) transpose_to(lines, operand());
+    if (!by_rows) transpose_to(lines, to);
   }
 
-  void store(detail::Matrix<T> to) const {
-    const bool by_rows = to.column_stride == 1;
-    const Index stride = by_rows ? to.row_stride : to.column_stride;
-    Matrix lines = by_rows ? operand() : matrix(0);
-    if (!by_rows) transpose_to(operand(), lines);
+  void store(Matrix from, detail::Matrix<T> to) const {
+    const bool by_rows = to.row_stride != 1;
+    const detail::Matrix<T> target = by_rows ? to : to.transposed();
+    Matrix lines = by_rows ? from : matrix(0);
+    if (!by_rows) transpose_to(from, lines);
     each([&](Position at) BOTRYS_LAMBDA {
-      store_wide(to.data + at.i * stride + at.j * w, lines[at], smaller(w, n_ - at.j * w));
+      const int count = smaller(w, n_ - at.j * w);
+      if (target.column_stride == 1) return store_wide(&target(at.i, at.j * w), lines[at], count);
+      for (int l = 0; l < count; ++l) target(at.i, at.j * w + l) = lane(lines[at], l);
     });
   }
 
@@ -109,6 +112,15 @@ class RowsEngine {
       }
       reinterpret_cast<Real*>(rows)[i] =
           across_lanes(sum, [](V a, V b) BOTRYS_LAMBDA { return a + b; });
+    }
+  }
+
+  template <class F, class Visit>
+  BOTRYS_INLINE void each_column_sum(F f, Visit visit) const {
+    for (int j = 0; j < pitch_; ++j) {
+      V sum{}, other{};  // two chains, which overlap in the pipeline
+      down_column(j, [&](Position at) BOTRYS_LAMBDA { other = std::exchange(sum, other) + f(at); });
+      visit(j, sum + other);
     }
   }
 

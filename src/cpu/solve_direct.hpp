@@ -40,7 +40,8 @@ class DirectSolve {
     const Factors factors = problem.factors;
     const int sweeps = int{factors.lower != Sweep::absent} + int{factors.upper != Sweep::absent};
     const int squares = sweeps * (pitch_ / w) * (pitch_ / w + 1) / 2;
-    lines_ = ceil_div<Index>(n_ * n_ * sizeof(T), squares * line_bytes);
+    lines_ =
+        ceil_div<Index>(n_ * n_ * sizeof(T), squares * line_bytes) + (problem.batch.only ? 2 : 0);
   }
 
   int jobs_in_step() const { return size_; }
@@ -65,15 +66,17 @@ class DirectSolve {
 
  private:
   BOTRYS_INLINE void prefetch(Member next) {
-    constexpr Index bytes = sizeof(T);
     const auto whole = [&](const auto& operand, Index entries) BOTRYS_LAMBDA {
       if (operand.inner_stride >= entries && operand.inner_stride <= 2 * entries)
-        prefetcher_.add(operand[next].data, size_ * operand.inner_stride * bytes);
+        prefetcher_.add(operand[next].data, size_ * operand.inner_stride * sizeof(*operand.data));
     };
-    if (!lu_) return whole(problem_.a.stored, n_ * n_);  // one triangle alone would come slower
-    whole(problem_.b, n_);
-    whole(problem_.x, n_);
-    lu_->prefetch(prefetcher_, next);
+    if (lu_ || problem_.batch.only) {
+      whole(problem_.b, n_);
+      whole(problem_.x, n_);
+      whole(problem_.pivots, n_);
+    }
+    // Both triangles, since one alone would come slower.
+    lu_ ? lu_->prefetch(prefetcher_, next) : whole(problem_.a.stored, n_ * n_);
   }
 
   BOTRYS_INLINE void sweep_both(const Pack& pack, const Matrices<const T>& a, bool conjugated) {

@@ -6,6 +6,7 @@
 #include <botrys/ragged.hpp>
 
 #include "dispatch/checks.hpp"
+#include "tuning/paths.hpp"
 
 namespace botrys::detail {
 
@@ -55,9 +56,28 @@ class RaggedCall : Checks {
     return whole;
   }
 
+  /// On the host, the groups take turns, a part at a time, so that all are at about the same place
+  /// in memory. Each page is then looked up once, and not once for each group that has members on
+  /// it.
   template <class Exec>
   void run(const Exec& exec, Path path) const {
-    for (const auto& group : *sizes_.groups_) run(exec, group.n, {group.members, path});
+    const Index threads = is_gpu<Exec> ? 1 : exec.concurrency();
+    const Index bytes =
+        sizes_.matrix_entries() * std::max(all_.a.element_bytes, all_.a.pointee_bytes);
+    const Index rounds = is_gpu<Exec> ? 1 : 1 + bytes / (tuning::ragged_window * threads);
+    for (Index round = 0; round < rounds; ++round) {
+      for (const auto& group : *sizes_.groups_) {
+        const Index count = group.members.operand().extent[Operand::inner],
+                    unit = tuning::ragged_least_part * threads;
+        const auto edge = [&](Index r) {
+          return std::min(count, ceil_div(count, unit) * r / rounds * unit);
+        };
+        if (edge(round) == edge(round + 1)) continue;
+        Options options{group.members, path};
+        options.only.narrow(edge(round), edge(round + 1));
+        run(exec, group.n, options);
+      }
+    }
   }
 
  private:
@@ -136,7 +156,9 @@ class RaggedCall : Checks {
       dispatch(exec, GemmArguments{all_.scalar, a, b, result, op_, Op::none, all_.alpha, all_.beta},
                options);
     } else if (all_.kind == Kind::expm) {
-      dispatch(exec, ExpmArguments{all_.scalar, a, result, all_.info}, options);
+      dispatch(exec,
+               FunctionArguments{Function::expm, "botrys::expm", all_.scalar, a, result, all_.info},
+               options);
     } else {
       const SolveKind kind = pivots ? SolveKind::lu : b ? SolveKind::general : SolveKind::inverse;
       dispatch(exec, SolveArguments{kind, all_.scalar, a, b, result, all_.info, op_, pivots},

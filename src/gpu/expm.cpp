@@ -1,6 +1,7 @@
 // expm on a GPU: a block stages its matrices, exponentiates each where it lies, and stores them.
 #include <botrys/algorithms/expm.hpp>
 #include <botrys/algorithms/lanes_engine.hpp>
+#include <botrys/core/function_problem.hpp>
 
 #include "gpu/gpu.hpp"
 #include "gpu/launch.hpp"
@@ -43,7 +44,8 @@ struct TileWorker {
     __shared__ typename Engine::Shared shared[Workers];
     const auto staged = [slot](int i, int j) BOTRYS_LAMBDA -> T& { return slot[i * pitch + j]; };
     Engine engine(shared[worker], slot, thread, n);
-    auto a = engine.load(staged);
+    auto a = engine.matrix(engine_matrices);
+    engine.load(staged, a);
     const int code = exponentiate(engine, a);
     engine.store(a, staged);
     return code;

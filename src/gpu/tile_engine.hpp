@@ -36,11 +36,9 @@ class TileEngine : public Tiles<WithReal<T, double>, Tiling> {
 
   /// From anything that has entries from(i, j).
   template <class From>
-  BOTRYS_DEVICE Matrix load(From from) const {
-    Matrix a;
+  BOTRYS_DEVICE void load(From from, Matrix& a) const {
     each([&](Position at)
              BOTRYS_LAMBDA { a[at] = inside(at) ? convert<Entry>(from(at.c, at.r)) : Entry{}; });
-    return a;
   }
 
   template <class To>
@@ -111,9 +109,7 @@ class TileEngine : public Tiles<WithReal<T, double>, Tiling> {
   BOTRYS_DEVICE void sums(F f, double* rows, double* columns) const {
     double down[wide][2] = {};
     each([&](Position at) BOTRYS_LAMBDA { down[at.t][at.e] += f(at); });
-    each_row_sum(f, [&](int r, double sum) BOTRYS_LAMBDA {
-      if (across == 1 ? lane_ % 4 == 0 : down_ + across_ == 0) columns[r] = sum;
-    });
+    each_column_sum(f, [&](int r, double sum) BOTRYS_LAMBDA { columns[r] = sum; });
     along_row(0, [&](Position at) BOTRYS_LAMBDA {
       BOTRYS_UNROLL for (int bits = 4; bits < warp_size; bits *= 2) {
         down[at.t][at.e] += exchange(down[at.t][at.e], bits);
@@ -127,6 +123,14 @@ class TileEngine : public Tiles<WithReal<T, double>, Tiling> {
       }
       sync();
     }
+  }
+
+  template <class F, class Visit>
+  BOTRYS_DEVICE void each_column_sum(F f, Visit visit) const {
+    each_row_sum(f, [&](int r, double sum) BOTRYS_LAMBDA {
+      if (across == 1 ? lane_ % 4 == 0 : down_ + across_ == 0) visit(r, sum);
+    });
+    sync();
   }
 
   BOTRYS_DEVICE void multiply(Matrix& a, Matrix& b, Matrix& c) const {

@@ -10,7 +10,7 @@
 namespace botrys::detail::team {
 
 template <class Exec>
-using TeamOf = KokkosTeam<typename League<Exec>::Policy::member_type>;
+using TeamOf = typename League<Exec>::Team;
 
 /// How many of `count` things fit in the budget; at least one.
 inline Index chunk_size(Index count, std::size_t bytes_each, std::size_t budget) {

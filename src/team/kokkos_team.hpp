@@ -1,14 +1,54 @@
-// A Kokkos team as the team algorithms want it (see algorithms/kokkos_team.hpp), and its launch.
+// A Kokkos team as the team algorithms want it (see algorithms/host_team.hpp), and its launch.
 #pragma once
 
 #include <algorithm>
-#include <botrys/algorithms/kokkos_team.hpp>
+#include <botrys/algorithms/host_team.hpp>
 #include <botrys/core/kokkos.hpp>
 #include <string>
 
 #include "tuning/paths.hpp"
 
 namespace botrys::detail::team {
+
+/// A Kokkos team on a GPU, with a warp of vector lanes for each thread; see algorithms/solo.hpp.
+template <class Handle>
+struct DeviceTeam {
+  static constexpr bool in_lockstep = true;
+
+  const Handle& handle;
+
+  BOTRYS_INLINE int threads() const { return handle.team_size() * 32; }
+
+  template <class F>
+  BOTRYS_INLINE void each(Index count, F f) const {
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(handle, count), f);
+    handle.team_barrier();
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each(Index rows, Index columns, F f) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(handle, rows), [&](Index i) {
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(handle, columns), [&](Index j) { f(i, j); });
+    });
+    handle.team_barrier();
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index count, F f) const {
+    Index result = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamVectorRange(handle, count),
+        [&](Index i, Index& best) { best = larger<Index>(best, f(i)); },
+        Kokkos::Max<Index>(result));
+    handle.team_barrier();
+    return larger<Index>(result, 0);
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
+    return max(rows * columns, [&](Index e) { return f(e / columns, e % columns); });
+  }
+};
 
 /// How many teams of what size run a kernel, and where each keeps its `bytes` of working memory.
 /// Each team takes every league-th job, so the workspace does not grow with the batch.
@@ -48,6 +88,7 @@ class League {
   }
 
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256>>;
+  using Team = std::conditional_t<is_gpu<Exec>, DeviceTeam<typename Policy::member_type>, HostTeam>;
 
   template <class Work>
   struct Kernel {
@@ -59,7 +100,7 @@ class League {
     KOKKOS_FUNCTION void operator()(const typename Policy::member_type& handle) const {
       void* memory = workspace != nullptr ? workspace + handle.league_rank() * bytes
                                           : handle.team_scratch(0).get_shmem_aligned(bytes, 16);
-      const KokkosTeam<typename Policy::member_type> team{handle};
+      const Team team{handle};
       for (Index job = handle.league_rank(); job < jobs; job += handle.league_size())
         work(team, job, memory);
     }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <array>
-#include <botrys/core/descriptor.hpp>
-#include <botrys/core/scalars.hpp>
+#include <botrys/core/function_problem.hpp>
 
 #include <initializer_list>
 
@@ -127,16 +126,25 @@ constexpr GpuExpmClass gpu_expm_class(int n) {
   return is_complex<T> ? of(4, 128, 2, 3) : of(2, 64, 4, 4);
 }
 
-/// Beyond gpu_limit, a block has one matrix.
-template <class T>
-constexpr auto gpu_blocked_tilings() {
+/// For expm beyond gpu_limit, and for its relatives. Most of those hold twice the matrices that it
+/// does.
+template <class T, Function Kind>
+constexpr auto gpu_function_tilings() {
   using Tiling = GpuTiling;
-  if constexpr (is_complex<T>) {
+  if constexpr (Kind == Function::expm && is_complex<T>) {
     return std::array{Tiling{33, 48, 3, 3}, Tiling{49, 64, 4, 4}, Tiling{65, 96, 3, 4, 1, 3}};
-  } else {
+  } else if constexpr (Kind == Function::expm) {
     return std::array{Tiling{33, 40, 1, 5, 4}, Tiling{41, 48, 3, 1, 2},     Tiling{49, 56, 1, 7, 2},
                       Tiling{57, 64, 4, 2},    Tiling{65, 80, 5, 2},        Tiling{81, 96, 2, 4},
                       Tiling{97, 112, 7, 2},   Tiling{113, 128, 8, 2, 1, 2}};
+  } else if constexpr (is_complex<T>) {
+    return std::array{Tiling{1, 2, 0},      Tiling{3, 8, 1, 1, 12}, Tiling{9, 16, 2, 1, 4},
+                      Tiling{17, 32, 4, 2}, Tiling{33, 48, 3, 3},   Tiling{49, 64, 4, 4}};
+  } else {
+    return std::array{Tiling{1, 2, 0},         Tiling{3, 3, 0},         Tiling{4, 4, 0},
+                      Tiling{5, 8, 1, 1, 20},  Tiling{9, 16, 1, 1, 8},  Tiling{17, 24, 3, 1, 4},
+                      Tiling{25, 32, 2, 2, 2}, Tiling{33, 40, 1, 5, 2}, Tiling{41, 48, 3, 2},
+                      Tiling{49, 64, 4, 2}};
   }
 }
 

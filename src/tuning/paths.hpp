@@ -35,8 +35,11 @@ inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
 inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
 /// In the entries of the pattern.
 inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
-/// A GPU serves as far as its shared memory allows.
+/// For the whole family. A GPU serves as far as its kernels and its shared memory go.
 inline constexpr Crossovers expm{{256, 257}, {128, 129}};
+
+/// In expm_multiply, how much slower each multiplication by a vector is than one in a product.
+inline constexpr int cpu_vector_cost = 2, gpu_vector_cost = 8, team_vector_cost = 2;
 
 /// Up to this size and number of blocks, one kernel does a whole block-tridiagonal solve.
 inline constexpr int fused_block_solve = 16, fused_block_rows = 4096;
@@ -48,6 +51,10 @@ constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget /
 constexpr std::size_t vendor_budget(bool gpu) {
   return gpu ? workspace_budget / 16 * 15 : staging_budget(false);
 }
+
+/// On the host, a ragged batch is taken so many bytes at a time for each thread, and a group in
+/// multiples of so many members.
+inline constexpr Index ragged_window = 8 << 20, ragged_least_part = 64;
 
 /// Threads are worth waking for this many multiplications each.
 inline constexpr Index cpu_work_per_thread = 20'000;
@@ -63,6 +70,9 @@ constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
 
 /// Likewise, a result is computed again only for this many copies of it.
 inline constexpr Index copies_per_job = 64;
+
+/// And the powers of a matrix only for this many times.
+inline constexpr Index times_per_job = 16;
 
 // The team path. A GPU team works on chip if it needs no more bytes than this.
 inline constexpr std::size_t gpu_team_scratch = 44 * 1024;

@@ -6,7 +6,7 @@
 //   Entry       the piece of a matrix that is handled at once.
 //   Matrix      indexed by a position `at`, which gives an Entry&.
 //
-//   matrix(slot)           a temporary matrix, slot in [0, engine_matrices).
+//   matrix(slot)           a matrix. Slots below engine_matrices are the exponential's temporaries.
 //   vector(slot)           a pointer to n reals, slot in [0, engine_vectors).
 //   each(f)                calls f(at) at every position. at.offset() is column - row, and
 //                          at.row(v) and at.column(v) pick the position's entries of a vector.
@@ -15,6 +15,7 @@
 //   largest(f)             the largest f(at), or NaN if any is. f gives sizes: no sign bit.
 //   norm(f)                the largest column sum of f(at), likewise.
 //   sums(f, rows, columns) writes the row sums and column sums of f(at) to two vectors.
+//   each_column_sum(f, g)  calls g(k, sum of f(at) in column k) once for each k of a vector.
 //   multiply(a, b, c)      c = a b, accumulated from zero; c is neither a nor b.
 //
 // `largest` and `norm` need be right to six digits only. An engine may also have
@@ -42,6 +43,10 @@ using MatrixMask = MaskOf<typename Engine::Real>;
 template <class Engine>
 using MatrixInt = IntOf<typename Engine::Real>;
 
+/// Whether its matrices carry derivatives; see dual_engine.hpp.
+template <class Engine>
+concept Differentiates = Engine::differentiates;
+
 /// For each matrix, whether test(at) holds anywhere in it.
 template <class Engine, class Test>
 BOTRYS_INLINE MatrixMask<Engine> any_entry(Engine& engine, Test test) {
@@ -59,6 +64,23 @@ BOTRYS_INLINE MatrixMask<Engine> any_not_finite(Engine& engine, typename Engine:
 template <class Engine>
 BOTRYS_INLINE typename Engine::Real one_norm(Engine& engine, typename Engine::Matrix& a) {
   return engine.norm([&](auto at) BOTRYS_LAMBDA { return size(a[at]); });
+}
+
+/// Scales a matrix by a power of two, so that the exponent of its largest entry is near `wanted`.
+/// Returns the exponent that it took out. One that is not finite is cleared, and noted.
+template <class Engine>
+BOTRYS_INLINE MatrixInt<Engine> normalize(Engine& engine, typename Engine::Matrix& a, int wanted,
+                                          MatrixMask<Engine>& not_finite) {
+  using Real = typename Engine::Real;
+  const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+  const MatrixMask<Engine> bad = !fits<typename Engine::Precision>(largest);
+  const MatrixInt<Engine> e =
+      select(bad | (largest == 0), MatrixInt<Engine>{}, exponent(largest) - wanted);
+  const PowerOfTwo<Real> scale(-e);
+  engine.each([&](auto at)
+                  BOTRYS_LAMBDA { a[at] = select(bad, typename Engine::Entry{}, scale(a[at])); });
+  not_finite = not_finite | bad;
+  return e;
 }
 
 /// Sets every entry of the chosen matrices to `value`.

@@ -12,36 +12,61 @@
 
 namespace botrys::detail {
 
-/// Overwrites a with exp(A), or with NaN where that fails, and returns the status of each matrix.
+/// What went wrong with each matrix.
 template <class Engine>
-BOTRYS_INLINE MatrixInt<Engine> exponentiate(Engine& engine, typename Engine::Matrix& a) {
-  using Entry = typename Engine::Entry;
+struct Faults {
   using Mask = MatrixMask<Engine>;
   using Int = MatrixInt<Engine>;
 
-  const auto norm = one_norm(engine, a);
-  const Mask large = !(norm <= balancing_threshold);
-  Mask bad_input{};
-  Mask balanced{};
-  if (any(large)) {
-    if (any(!fits<typename Engine::Precision>(norm))) {
-      bad_input = any_not_finite(engine, a);
-      fill_where(engine, bad_input, a, Entry{});
-    }
-    balanced = balance(engine, a, large, norm);
+  Mask bad_input{}, inaccurate{}, overflow{};
+
+  BOTRYS_INLINE Mask failed() const { return bad_input | inaccurate | overflow; }
+
+  BOTRYS_INLINE Int status() const {
+    if (!any(failed())) return Int{};
+    return select(bad_input, Int{} + status::not_finite,
+                  select(inaccurate, Int{} + status::inaccurate,
+                         select(overflow, Int{} + status::overflow, Int{})));
   }
 
-  Squaring<Engine> squaring(engine, a);
-  const Int squarings = scaled_expm1(engine, a);
-  const Mask inaccurate = squaring.run(a, squarings);
-  if (any(balanced)) unbalance(engine, a, balanced);
+  /// Fills the results that failed with NaN.
+  BOTRYS_INLINE void spoil(Engine& engine, typename Engine::Matrix& result) const {
+    if (any(failed())) fill_where(engine, failed(), result, not_a_number<typename Engine::Entry>());
+  }
+};
 
-  const Mask failed = bad_input | inaccurate | any_not_finite(engine, a);
-  if (!any(failed)) return Int{};
-  fill_where(engine, failed, a, not_a_number<Entry>());
-  return select(bad_input, Int{} + status::not_finite,
-                select(inaccurate, Int{} + status::inaccurate,
-                       select(failed, Int{} + status::overflow, Int{})));
+/// Clears the matrices that are not finite, and balances large ones. Returns which it balanced.
+template <class Engine>
+BOTRYS_INLINE MatrixMask<Engine> condition(Engine& engine, typename Engine::Matrix& a,
+                                           Faults<Engine>& faults) {
+  const auto norm = one_norm(engine, a);
+  const MatrixMask<Engine> large = !(norm <= balancing_threshold);
+  if (!any(large)) return large;
+  if (any(!fits<typename Engine::Precision>(norm))) {
+    faults.bad_input = any_not_finite(engine, a);
+    fill_where(engine, faults.bad_input, a, typename Engine::Entry{});
+  }
+  return balance(engine, a, large, norm);
+}
+
+/// Overwrites a with exp(A), or with anything where it finds a fault.
+template <class Engine>
+BOTRYS_INLINE Faults<Engine> scale_and_square(Engine& engine, typename Engine::Matrix& a) {
+  Faults<Engine> faults;
+  const MatrixMask<Engine> balanced = condition(engine, a, faults);
+  Squaring<Engine> squaring(engine, a);
+  faults.inaccurate = squaring.run(a, scaled_expm1(engine, a));
+  if (any(balanced)) unbalance(engine, a, balanced);
+  faults.overflow = any_not_finite(engine, a);
+  return faults;
+}
+
+/// Overwrites a with exp(A), or with NaN where that fails, and returns the status of each matrix.
+template <class Engine>
+BOTRYS_INLINE MatrixInt<Engine> exponentiate(Engine& engine, typename Engine::Matrix& a) {
+  const Faults<Engine> faults = scale_and_square(engine, a);
+  faults.spoil(engine, a);
+  return faults.status();
 }
 
 }  // namespace botrys::detail

@@ -15,6 +15,22 @@ struct Theta {
   static constexpr double order15 = single ? 2.346206 : 0.6764217;
 };
 
+/// The same for the derivative, whose error has two powers less of that to spare.
+template <class Precision>
+struct DerivativeTheta {
+  static constexpr bool single = Format<Precision>::single;
+  static constexpr double order4 = single ? 7.7e-4 : 3.3e-8;
+  static constexpr double order8 = single ? 0.31 : 0.011;
+  static constexpr double order15 = single ? 1.2 : 0.55;  // in float, cancellation is the limit
+};
+
+/// The fewest halvings that bring the root of a square's norm below theta.
+template <class Real>
+BOTRYS_INLINE IntOf<Real> halvings_for(Real norm, double theta) {
+  const Real ratio = norm * splat<Real>(0.25 / (theta * theta));  // the quarter keeps it in range
+  return larger((exponent(ratio) + 3) >> 1, IntOf<Real>{});
+}
+
 /// Sets a2 to the square of a, and returns its norm. Where that would overflow, a is first halved,
 /// as many times as `halvings` then says.
 template <class Engine>
@@ -36,6 +52,32 @@ BOTRYS_INLINE typename Engine::Real square_in_range(Engine& engine, typename Eng
   }
 }
 
+/// Where most digits of a square have cancelled, forms it again from the leading halves of the
+/// entries, whose products have no rounding error, and the rest. It overwrites the slots 2 to 5.
+template <class Engine>
+BOTRYS_INLINE void refine_square(Engine& engine, typename Engine::Matrix& a,
+                                 typename Engine::Matrix& a2, typename Engine::Real norm) {
+  using Real = typename Engine::Real;
+  const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+  const MatrixMask<Engine> cancelled =
+      (largest * largest > 1024 * norm) & is_finite(largest * largest);
+  if (__builtin_expect(!any(cancelled), 1)) return;
+  auto high = engine.matrix(2), low = engine.matrix(3), product = engine.matrix(4),
+       sum = engine.matrix(5);
+  const auto rounder = splat<SizeOf<Engine>>(
+      largest * splat<Real>(1 << (Format<ElementOf<Real>>::mantissa_bits / 2 + 3)));
+  engine.each([&](auto at) BOTRYS_LAMBDA {
+    high[at] = by_parts([&](auto part) BOTRYS_LAMBDA { return (part + rounder) - rounder; }, a[at]);
+    low[at] = add_scaled(a[at], -1, high[at]);
+  });
+  engine.multiply(high, low, sum);
+  engine.multiply(low, a, product);
+  engine.each([&](auto at) BOTRYS_LAMBDA { sum[at] = sum[at] + product[at]; });
+  engine.multiply(high, high, product);
+  engine.each([&](auto at)
+                  BOTRYS_LAMBDA { a2[at] = select(cancelled, product[at] + sum[at], a2[at]); });
+}
+
 /// Overwrites a with exp(A / 2^s) - I, and returns s. Linear terms are added after each product,
 /// and B itself last of all: any other order loses accuracy.
 template <class Engine>
@@ -43,17 +85,18 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
   using Real = typename Engine::Real;
   using Int = MatrixInt<Engine>;
   using Mask = MatrixMask<Engine>;
-  using Limit = Theta<typename Engine::Precision>;
+  using Precision = typename Engine::Precision;
+  using Limit =
+      std::conditional_t<Differentiates<Engine>, DerivativeTheta<Precision>, Theta<Precision>>;
   auto a2 = engine.matrix(0), y0 = engine.matrix(1), y1 = engine.matrix(2);
   auto left = engine.matrix(3), right = engine.matrix(4);
 
   Int early{};
   const Real norm = square_in_range(engine, a, a2, early);
+  if constexpr (Differentiates<Engine>) refine_square(engine.base, a.value, a2.value, norm);
   const Mask beyond4 = norm > splat<Real>(Limit::order4 * Limit::order4);
   const Mask beyond8 = norm > splat<Real>(Limit::order8 * Limit::order8);
-  // The fewest halvings that bring norm^(1/2) below theta. The quarter keeps the ratio in range.
-  const Real ratio = norm * splat<Real>(0.25 / (Limit::order15 * Limit::order15));
-  const Int late = larger((exponent(ratio) + 3) >> 1, Int{});
+  const Int late = halvings_for(norm, Limit::order15);
   const Real scale = power_of_two<Real>(-late);
 
   const auto by_order = [&](double order4, double order8, double order15) BOTRYS_LAMBDA {

@@ -48,6 +48,13 @@ class Squaring {
 
   /// Overwrites e = exp(A / 2^squarings) - I with exp(A). Returns which results are inaccurate.
   BOTRYS_INLINE Mask run(Matrix& e, Int squarings) {
+    return run(e, squarings, [](Mask) {});
+  }
+
+  /// It calls before(squares) ahead of each squaring, with the iterate at e plus the vector
+  /// `shift`. That may overwrite slot 0.
+  template <class Before>
+  BOTRYS_INLINE Mask run(Matrix& e, Int squarings, Before before) {
     // Each squaring can double the error. Only where that could reach the leading digits is it
     // worth carrying a bound on the error of each entry.
     const Mask watched = squarings > Precision::mantissa_bits - 10;
@@ -55,13 +62,13 @@ class Squaring {
     if (__builtin_expect(any(watched), 0)) {
       auto bound = engine_.matrix(1);
       engine_.each([&](auto at) BOTRYS_LAMBDA { bound[at] = from_real<Entry>(roundoff(e[at])); });
-      square(e, squarings, [&](Int& left) BOTRYS_LAMBDA {
+      square(e, squarings, before, [&](Int& left) BOTRYS_LAMBDA {
         const Mask lost = watched & (left >= 0) & carry_bound(e, bound);
         inaccurate = inaccurate | lost;
         left = select(lost, Int{} - 1, left);
       });
     } else {
-      square(e, squarings, [](Int&) {});
+      square(e, squarings, before, [](Int&) {});
     }
     engine_.each_diagonal(e, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       entry = entry + from_real<Entry>(vector(vector_slot::shift)[k]);
@@ -81,8 +88,8 @@ class Squaring {
   }
 
   /// `left` counts the squarings still to do; a matrix that is finished has a negative count.
-  template <class Watch>
-  BOTRYS_INLINE void square(Matrix& e, Int left, Watch watch) {
+  template <class Before, class Watch>
+  BOTRYS_INLINE void square(Matrix& e, Int left, Before before, Watch watch) {
     auto product = engine_.matrix(0);
     for (;; left -= 1) {
       choose_shift(e, left >= 0);
@@ -90,6 +97,7 @@ class Squaring {
       watch(left);
       const Mask squares = left > 0;
       if (!any(squares)) return;
+      before(squares);
       engine_.multiply(e, e, product);
       engine_.each([&](auto at) BOTRYS_LAMBDA {
         e[at] = select(squares, add_scaled(product[at], weight(at), e[at]), e[at]);

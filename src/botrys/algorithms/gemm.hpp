@@ -37,7 +37,7 @@ BOTRYS_INLINE void form_tile(const GemmProblem<T>& problem, Member member, Index
 template <class T>
 BOTRYS_INLINE void copy_tile(const GemmProblem<T>& problem, Member member, Index row,
                              Index column) {
-  T entries[gemm_tile * gemm_tile];
+  T entries[gemm_tile * gemm_tile] = {};
   const auto each_entry = [&](auto f) BOTRYS_LAMBDA {
     BOTRYS_UNROLL for (int e = 0; e < gemm_tile * gemm_tile; ++e) {
       const Index i = row + e / gemm_tile, j = column + e % gemm_tile;

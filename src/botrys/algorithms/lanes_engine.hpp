@@ -68,7 +68,7 @@ struct LanesEngine {
   using Matrix = StoredMatrix<T>;
 
   Shape shape;
-  Entry* matrices;  ///< engine_matrices * n * n
+  Entry* matrices;  ///< n * n for each slot
   Real* vectors;    ///< engine_vectors * n
 
   BOTRYS_INLINE Matrix matrix(int slot) const { return {&matrices[slot * shape.n() * shape.n()]}; }
@@ -104,11 +104,8 @@ struct LanesEngine {
   template <class F>
   BOTRYS_INLINE Real norm(F f) const {
     Real result{};
-    shape.repeat([&](int j) BOTRYS_LAMBDA {
-      Real sum{};
-      shape.repeat([&](int i) BOTRYS_LAMBDA { sum += f(at(i, j)); });
-      result = larger_size(result, size(sum));
-    });
+    each_column_sum(f,
+                    [&](int, Real sum) BOTRYS_LAMBDA { result = larger_size(result, size(sum)); });
     return result;
   }
 
@@ -123,6 +120,15 @@ struct LanesEngine {
         columns[j] += term;
       });
       rows[i] = sum;
+    });
+  }
+
+  template <class F, class Visit>
+  BOTRYS_INLINE void each_column_sum(F f, Visit visit) const {
+    shape.repeat([&](int j) BOTRYS_LAMBDA {
+      Real sum{};
+      shape.repeat([&](int i) BOTRYS_LAMBDA { sum += f(at(i, j)); });
+      visit(j, sum);
     });
   }
 

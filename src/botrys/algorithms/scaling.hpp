@@ -6,13 +6,6 @@
 
 namespace botrys::detail {
 
-/// x * 2^e, for any e that is the difference of two from scale_to_one.
-template <class T>
-BOTRYS_INLINE T times_power_of_two(T x, IntOf<RealOf<T>> e) {
-  using Real = RealOf<T>;
-  return scaled(power_of_two<Real>(e - (e >> 1)), scaled(power_of_two<Real>(e >> 1), x));
-}
-
 /// What a matrix was divided by.
 template <class Real>
 struct Scale {

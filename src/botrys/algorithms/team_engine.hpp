@@ -10,10 +10,10 @@ namespace botrys::detail {
 /// Each thread forms a square of this many rows and columns of a product.
 inline constexpr Index team_tile = 4;
 
-/// How many T a TeamEngine needs, the caller's matrix included.
-BOTRYS_INLINE constexpr Index team_engine_entries(Index n) {
+/// How many T a TeamEngine needs for so many slots.
+BOTRYS_INLINE constexpr Index team_engine_entries(Index n, int slots) {
   const Index pitch = round_up(n, team_tile);
-  return (engine_matrices + 1) * pitch * pitch + engine_vectors * pitch;
+  return slots * pitch * pitch + engine_vectors * pitch;
 }
 
 template <class T, class Team>
@@ -24,32 +24,24 @@ class TeamEngine {
   using Precision = Real;
   using Matrix = StoredMatrix<T>;
 
-  BOTRYS_INLINE TeamEngine(const Team& team, Index n, T* memory)
-      : team_(team), n_(n), pitch_(round_up(n, team_tile)), memory_(memory) {}
-
-  /// Reads the operand. It comes before all else.
-  BOTRYS_INLINE void load(detail::Matrix<const T> from) const {
-    team_.each(team_engine_entries(n_), [&](Index i) { memory_[i] = T{}; });  // for the padding
-    each([&](auto at) { operand()[at] = from(at.i, at.j); });
+  BOTRYS_INLINE TeamEngine(const Team& team, Index n, int slots, T* memory)
+      : team_(team), n_(n), pitch_(round_up(n, team_tile)), memory_(memory) {
+    team.each(team_engine_entries(n, slots), [&](Index i) { memory[i] = T{}; });  // for the padding
   }
 
-  BOTRYS_INLINE void store(detail::Matrix<T> to) const {
-    each([&](auto at) { to(at.i, at.j) = operand()[at]; });
+  BOTRYS_INLINE void load(detail::Matrix<const T> from, Matrix& to) const {
+    each([&](auto at) { to[at] = from(at.i, at.j); });
   }
 
-  /// Gives the operand to each member of a job.
-  BOTRYS_INLINE void store(const ExpmProblem<T>& problem, Index job, int verdict) const {
-    for_each_member(problem.batch, job, [&](Member member) {
-      store(problem.f[member]);
-      once(team_, [&] { report(problem.info, member, verdict); });
-    });
+  BOTRYS_INLINE void store(Matrix& from, detail::Matrix<T> to) const {
+    each([&](auto at) { to(at.i, at.j) = from[at]; });
   }
 
-  /// The matrix that is not a temporary.
-  BOTRYS_INLINE Matrix operand() const { return matrix(engine_matrices); }
-  BOTRYS_INLINE Matrix matrix(int slot) const { return {memory_ + slot * pitch_ * pitch_}; }
+  BOTRYS_INLINE Matrix matrix(int slot) const {
+    return {memory_ + (engine_vectors + slot * pitch_) * pitch_};
+  }
   BOTRYS_INLINE Real* vector(int slot) const {
-    return reinterpret_cast<Real*>(matrix(engine_matrices + 1).entries + slot * pitch_);
+    return reinterpret_cast<Real*>(memory_ + slot * pitch_);
   }
   BOTRYS_INLINE static Real one(int /*k*/) { return 1; }
 
@@ -79,6 +71,13 @@ class TeamEngine {
     team_.each(n_, [&](Index k) {
       rows[k] = sum([&](Index j) { return f(at(k, j)); });
       columns[k] = sum([&](Index i) { return f(at(i, k)); });
+    });
+  }
+
+  template <class F, class Visit>
+  BOTRYS_INLINE void each_column_sum(F f, Visit visit) const {
+    team_.each(n_, [&](Index j) {
+      visit(static_cast<int>(j), sum([&](Index i) { return f(at(i, j)); }));
     });
   }
 

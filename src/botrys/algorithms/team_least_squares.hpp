@@ -91,7 +91,7 @@ class LeastSquares {
     for (int k = taken_ - 1; k >= 0; --k)
       exchange_columns(team, y_.transposed(), columns, k, pivots_[k]);
     team.each(n_, columns, [&](Index i, Index j) {
-      y_(i, j) = times_power_of_two(y_(i, j), exponents[j] - scale_.exponent);
+      y_(i, j) = PowerOfTwo<Real>(exponents[j] - scale_.exponent)(y_(i, j));
     });
   }
 

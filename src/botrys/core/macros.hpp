@@ -31,3 +31,9 @@
 #else
 #define BOTRYS_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define BOTRYS_UNROLL_ON_GPU BOTRYS_UNROLL
+#else
+#define BOTRYS_UNROLL_ON_GPU BOTRYS_ROLLED
+#endif

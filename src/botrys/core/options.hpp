@@ -41,11 +41,21 @@ class HeldView {
         on_host_(can_access<Kokkos::HostSpace, typename View::memory_space>),
         on_device_(can_access<Kokkos::DefaultExecutionSpace, typename View::memory_space>) {}
 
+  /// Of memory that the caller keeps alive, and has checked.
+  explicit HeldView(const Operand& operand) : operand_(operand) {}
+
   const Operand& operand() const { return operand_; }
 
   template <class Exec>
   bool accessible_from() const {
     return is_gpu<Exec> ? on_device_ : on_host_;
+  }
+
+  /// Keeps the entries [begin, end) of a View of rank 1.
+  void narrow(Index begin, Index end) {
+    operand_.data = static_cast<std::byte*>(operand_.data) +
+                    begin * operand_.stride[Operand::inner] * operand_.element_bytes;
+    operand_.extent[Operand::inner] = end - begin;
   }
 
  private:
@@ -63,6 +73,7 @@ class HeldView {
 /// With two batch axes, member (i, j) has the index i * extent(1) + j.
 struct Subset : detail::HeldView {
   Subset() = default;
+  explicit Subset(const detail::Operand& indices) : HeldView(indices) {}
 
   template <detail::AnyView View>
   Subset(const View& indices) : HeldView(".only", indices) {
@@ -77,6 +88,7 @@ struct Subset : detail::HeldView {
 /// from a View with the call's batch axes and A's scalar type.
 struct Gamma : detail::HeldView {
   Gamma() = default;
+  Gamma(const detail::Operand& values, detail::Scalar type) : HeldView(values), scalar(type) {}
 
   template <detail::AnyView View>
   Gamma(const View& values) : HeldView(".gamma", values), scalar(detail::common_scalar<View>()) {}

@@ -202,18 +202,4 @@ struct LeastSquaresProblem {
   }
 };
 
-/// F = exp(A).
-template <class T>
-struct ExpmProblem {
-  Batch batch;
-  Matrices<const T> a;
-  Matrices<T> f;
-  Statuses info;
-  int n;
-
-  static constexpr bool cost_varies = true, has_blocked_kernel = true;
-
-  double multiplications() const { return static_cast<double>(batch.size()) * n * n * n * 7; }
-};
-
 }  // namespace botrys::detail

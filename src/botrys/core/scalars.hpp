@@ -148,6 +148,20 @@ BOTRYS_INLINE T scaled(Factor factor, T x) {
   return by_parts([&](R part) BOTRYS_LAMBDA { return splat<R>(factor) * part; }, x);
 }
 
+/// Multiplies by 2^e in two factors, so e may be twice as large as any normal number's.
+template <class Real>
+struct PowerOfTwo {
+  Real first, second;
+
+  BOTRYS_INLINE explicit PowerOfTwo(IntOf<Real> e)
+      : first(power_of_two<Real>(e >> 1)), second(power_of_two<Real>(e - (e >> 1))) {}
+
+  template <class T>
+  BOTRYS_INLINE T operator()(T x) const {
+    return scaled(second, scaled(first, x));
+  }
+};
+
 /// sum + factor * x + ..., from left to right, for real factors.
 template <class T, class Factor, class... More>
 BOTRYS_INLINE T add_scaled(T sum, Factor factor, T x, More... more) {

@@ -13,6 +13,11 @@ struct NoInfo {};
 template <class View, class T>
 inline constexpr bool holds = std::is_same_v<typename View::non_const_value_type, T>;
 
+template <class View, class A>
+inline constexpr bool holds_reals_of =
+    holds<View,
+          std::conditional_t<holds<A, float> || holds<A, Kokkos::complex<float>>, float, double>>;
+
 /// The batch axes of a call, from its first matrix. The others must have the same rank.
 template <class A, class... Others>
 constexpr int batch_axes() {
@@ -111,11 +116,7 @@ Operand values(const char* name, const View& view) {
   static_assert(rank_of<View> == batch_axes<A>(),
                 "botrys: this output must have A's batch axes and no more.");
   if constexpr (Real) {
-    using T = typename A::non_const_value_type;
-    static_assert(
-        holds<View, std::conditional_t<holds<A, float> || std::is_same_v<T, Kokkos::complex<float>>,
-                                       float, double>>,
-        "botrys: this output must hold reals of A's precision.");
+    static_assert(holds_reals_of<View, A>, "botrys: this output must hold reals of A's precision.");
   } else {
     common_scalar<A, View>();
   }

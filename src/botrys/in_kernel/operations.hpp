@@ -229,15 +229,19 @@ BOTRYS_INLINE int gemm(const Team& team, T alpha, Argument<const T> a, Argument<
   return status::success;
 }
 
+BOTRYS_INLINE constexpr std::size_t expm_entries(int n) {
+  return team_engine_entries(n, engine_matrices + 1);
+}
+
 template <class Team, class T>
 BOTRYS_FUNCTION int expm(const Team& team, Argument<T> a, Argument<T> work) {
   if (!a.square()) return conclude(team, a, status::bad_shape);
-  if (!has_room(work, team_engine_entries(a.rows))) return conclude(team, a, status::no_room);
-  TeamEngine<T, Team> engine(team, a.rows, work.data);
-  engine.load(a.read_only());
-  auto matrix = engine.operand();
+  if (!has_room(work, expm_entries(a.rows))) return conclude(team, a, status::no_room);
+  TeamEngine<T, Team> engine(team, a.rows, engine_matrices + 1, work.data);
+  auto matrix = engine.matrix(engine_matrices);
+  engine.load(a.read_only(), matrix);
   const int verdict = exponentiate(engine, matrix);
-  engine.store(a);
+  engine.store(matrix, a);
   return verdict;
 }
 

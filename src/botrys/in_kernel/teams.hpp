@@ -1,7 +1,7 @@
 // The caller's thread or team as the team algorithms want it; see algorithms/solo.hpp.
 #pragma once
 
-#include <botrys/algorithms/kokkos_team.hpp>
+#include <botrys/algorithms/host_team.hpp>
 #include <botrys/in_kernel/arguments.hpp>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
@@ -36,7 +36,7 @@ BOTRYS_INLINE int with_team(const Handle& handle, F f) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
   return f(gpu::CallerBlock());
 #else
-  return handle.team_size() == 1 ? f(CallerThread{}) : f(KokkosTeam<Handle>{handle});
+  return handle.team_size() == 1 ? f(CallerThread{}) : f(HostTeam(handle));
 #endif
 }
 

@@ -13,7 +13,7 @@ BOTRYS_INLINE constexpr std::size_t inverse_workspace(int n) {
 
 template <class T>
 BOTRYS_INLINE constexpr std::size_t expm_workspace(int n) {
-  return team_engine_entries(n);
+  return expm_entries(n);
 }
 
 template <class T>

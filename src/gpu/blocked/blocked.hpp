@@ -1,6 +1,8 @@
 // The kernels for matrices that are too large for one warp's registers, as dispatch sees them.
 #pragma once
 
+#include <botrys/core/function_problem.hpp>
+
 #include "gpu/device.hpp"
 #include "gpu/gpu.hpp"
 #include "tuning/gpu.hpp"
@@ -9,7 +11,7 @@ namespace botrys::detail::gpu {
 
 template <class Problem>
 inline constexpr bool has_blocked = requires {
-  Problem::has_blocked_kernel;
+  requires Problem::has_blocked_kernel;
 };
 
 template <class Problem>
@@ -28,8 +30,8 @@ struct Target {
 template <class Problem>
 std::size_t run_blocked(Target target, const Problem& problem);
 
-/// The largest exponential that the device has room for.
-template <class T>
-int largest_expm(const Device& device);
+/// The largest size of a function's matrices that the device has room for.
+template <class T, Function Kind>
+int largest_function(const Device& device);
 
 }  // namespace botrys::detail::gpu

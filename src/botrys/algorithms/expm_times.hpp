@@ -1,0 +1,111 @@
+// exp(t A) for the times of all members that share A. Its first six powers are formed once. Each
+// time then takes a Taylor series of order 6, 12 or 18, at no, one or two products, and its own
+// squarings.
+#pragma once
+
+#include <botrys/algorithms/expm.hpp>
+#include <botrys/algorithms/taylor.hpp>
+
+namespace botrys::detail {
+
+template <class Engine>
+class ManyTimes {
+  using Real = typename Engine::Real;
+  using Int = MatrixInt<Engine>;
+  using Mask = MatrixMask<Engine>;
+  using Precision = Format<typename Engine::Precision>;
+
+ public:
+  static constexpr int count = 6;
+
+  /// A is kept as 2^exponent_ P, where the root of the norm of P^2 is `growth_`: near 1, or 0.
+  template <class Port>
+  BOTRYS_INLINE ManyTimes(Engine& engine, Port& port) : engine_(engine), powers_(engine) {
+    auto &p = powers_[1], &square = powers_[2];
+    port.load_a(p);
+    Real norm{};
+    for (bool again = false;; again = true) {
+      exponent_ += normalize(engine, p, Precision::bias / 4, bad_input_);
+      engine.multiply(p, p, square);
+      norm = one_norm(engine, square);
+      if (again) break;
+      // No time is known yet, so a norm far above the root of the square's tells of bad scaling.
+      const Real plain = one_norm(engine, p);
+      const Mask skewed = plain * plain > 64 * norm;
+      if (any(skewed)) balanced_ = balance(engine, p, skewed, plain);
+      if (!any(balanced_)) break;
+    }
+    const Int e = select(norm > 0, exponent(norm) >> 1, Int{});
+    const Real scale = power_of_two<Real>(-e);
+    powers_.complete(scale);
+    growth_ = Lanes<Real>::sqrt(norm) * scale;
+    constexpr int most = 2 * (Format<ElementOf<Real>>::bias - 1);
+    exponent_ = larger(smaller(exponent_ + e, Int{} + most), Int{} - most);
+  }
+
+  /// Sets f = exp(t A), and returns the status.
+  BOTRYS_INLINE Int at_time(Real time, typename Engine::Matrix& f) {
+    // The largest growth at which one, two and three blocks of terms are exact to the unit
+    // roundoff.
+    constexpr double one = Precision::single ? 0.249 : 9.06e-3,
+                     two = Precision::single ? 1.46 : 0.299;
+    constexpr double most = Precision::single ? two : 1.09;
+    Faults<Engine> faults{Mask(bad_input_ | !is_finite(time))};
+    Real t = PowerOfTwo<Real>(exponent_)(time);
+    faults.overflow = !is_finite(4 * t);
+    t = select(faults.failed(), Real{}, t);
+    engine_.each([&](auto at) BOTRYS_LAMBDA { f[at] = scaled(t, powers_[1][at]); });
+    Squaring<Engine> squaring(engine_, f);
+
+    const Int squarings = larger(exponent(size(t * growth_ * splat<Real>(1 / most))), Int{});
+    Real steps[count + 1] = {splat<Real>(1), PowerOfTwo<Real>(-squarings)(t)};
+    BOTRYS_UNROLL for (int k = 2; k <= count; ++k) {
+      steps[k] = steps[k - 1] * select(growth_ > 0, steps[1], Real{});
+    }
+    const Real reach = size(steps[1] * growth_);
+    const Mask second = reach > splat<Real>(one),
+               third = reach > splat<Real>(Precision::single ? INFINITY : two);
+    powers_.sum_up(
+        any(third)    ? 3
+        : any(second) ? 2
+                      : 1,
+        [&](int block, int k) BOTRYS_LAMBDA {
+          const Real before = block == 0   ? steps[0]
+                              : block == 1 ? select(second, steps[count], Real{})
+                                           : select(third, steps[count] * steps[count], Real{});
+          return before * steps[k] * splat<Real>(inverse_factorial(block * count + k));
+        },
+        f);
+
+    faults.inaccurate = squaring.run(f, squarings);
+    if (any(balanced_)) unbalance(engine_, f, balanced_);
+    faults.overflow = faults.overflow | any_not_finite(engine_, f);
+    faults.spoil(engine_, f);
+    return faults.status();
+  }
+
+ private:
+  Engine& engine_;
+  Powers<Engine, count, engine_matrices> powers_;
+  Int exponent_{};
+  Real growth_{};
+  Mask bad_input_{}, balanced_{};
+};
+
+struct TimesRecipe {
+  static constexpr int slots = engine_matrices + 6;
+
+  template <class Engine, class Port, class Problem>
+  static BOTRYS_INLINE void run(Engine& engine, Port& port, const Problem& /*problem*/) {
+    static_assert(slots == engine_matrices + ManyTimes<Engine>::count);
+    ManyTimes<Engine> exponentials(engine, port);
+    port.each_member([&]() BOTRYS_LAMBDA {
+      auto f = engine.matrix(engine_matrices - 1);  // which the squarings leave alone
+      const MatrixInt<Engine> verdict = exponentials.at_time(port.time(), f);
+      port.store_f(f, 0);
+      return verdict;
+    });
+  }
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,43 @@
+// Each function of the exponential family is a Recipe, written once for any engine (see
+// engine.hpp). It has `slots`, the matrices that it needs of the engine, and run(engine, port,
+// problem), which does the jobs that the engine holds. The port leads to their operands:
+//
+//   load_a(m), load_b(m)      read a matrix of the job.
+//   each_member(f)            calls f() for each member of the job, and reports the status it
+//   returns. time()                    of the member, or before that of the job. store_f(m, k),
+//   store_g(m) write a result of the member. load_column(j, v)         reads a column of its B to
+//   the vectors v and v + 1, by parts. store_column(j, v)        writes one of its G. Both return
+//   whether the column is finite. vector_cost               how much slower each multiplication by
+//   a vector is than one in a product. spoil_columns(failed)     fills its G with NaN.
+#pragma once
+
+#include <botrys/algorithms/expm_frechet.hpp>
+#include <botrys/algorithms/expm_multiply.hpp>
+#include <botrys/algorithms/expm_times.hpp>
+#include <botrys/algorithms/phi.hpp>
+#include <botrys/core/function_problem.hpp>
+#include <tuple>
+
+namespace botrys::detail {
+
+struct ExpmRecipe {
+  static constexpr int slots = engine_matrices + 1;
+
+  template <class Engine, class Port, class Problem>
+  static BOTRYS_INLINE void run(Engine& engine, Port& port, const Problem& /*problem*/) {
+    auto a = engine.matrix(engine_matrices);
+    port.load_a(a);
+    const MatrixInt<Engine> verdict = exponentiate(engine, a);
+    port.each_member([&]() BOTRYS_LAMBDA {
+      port.store_f(a, 0);
+      return verdict;
+    });
+  }
+};
+
+template <Function Kind>
+using Recipe =
+    std::tuple_element_t<static_cast<int>(Kind), std::tuple<ExpmRecipe, FrechetRecipe, PhiRecipe,
+                                                            TimesRecipe, MultiplyRecipe>>;
+
+}  // namespace botrys::detail

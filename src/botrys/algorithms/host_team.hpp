@@ -1,0 +1,73 @@
+// A Kokkos team on the host as the team algorithms want it; see solo.hpp. It forgets the execution
+// space, so that one copy of an algorithm serves them all.
+#pragma once
+
+#include <botrys/algorithms/solo.hpp>
+#include <botrys/core/kokkos.hpp>
+
+namespace botrys::detail {
+
+class HostTeam {
+ public:
+  static constexpr bool in_lockstep = false;
+
+  template <class Handle>
+  BOTRYS_INLINE explicit HostTeam(const Handle& handle)
+      : rank_(handle.team_rank()),
+        size_(handle.team_size()),
+        handle_(&handle),
+        meet_(meet<Handle>) {}
+
+  BOTRYS_INLINE int threads() const { return size_; }
+
+  template <class F>
+  BOTRYS_INLINE void each(Index count, F f) const {
+    for (auto [i, end] = share(count); i < end; ++i) f(i);
+    if (size_ > 1) meet_(handle_, nullptr);
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each(Index rows, Index columns, F f) const {
+    each(rows, [&](Index i) BOTRYS_LAMBDA {
+      Solo{}.each(columns, [&](Index j) BOTRYS_LAMBDA { f(i, j); });
+    });
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index count, F f) const {
+    Index result = 0;
+    for (auto [i, end] = share(count); i < end; ++i) result = larger<Index>(result, f(i));
+    if (size_ > 1) meet_(handle_, &result);
+    return result;
+  }
+
+  template <class F>
+  BOTRYS_INLINE Index max(Index rows, Index columns, F f) const {
+    return max(rows, [&](Index i) BOTRYS_LAMBDA {
+      return Solo{}.max(columns, [&](Index j) BOTRYS_LAMBDA { return f(i, j); });
+    });
+  }
+
+ private:
+  struct Share {
+    Index begin, end;
+  };
+
+  BOTRYS_FUNCTION Share share(Index count) const {
+    return size_ == 1 ? Share{0, count} : Share{count * rank_ / size_, count * (rank_ + 1) / size_};
+  }
+
+  /// A barrier, at which the largest of the threads' values may be found.
+  template <class Handle>
+  static BOTRYS_FUNCTION void meet(const void* any_handle, Index* value) {
+    const auto& handle = *static_cast<const Handle*>(any_handle);
+    if (value != nullptr) handle.team_reduce(Kokkos::Max<Index>(*value));
+    handle.team_barrier();
+  }
+
+  int rank_, size_;
+  const void* handle_;
+  void (*meet_)(const void*, Index*);
+};
+
+}  // namespace botrys::detail

@@ -1,0 +1,177 @@
+// The relatives of expm with one matrix in each SIMD lane, a group at a time.
+#include <botrys/algorithms/functions.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
+
+#include <memory>
+
+#include "cpu/function_kernels.hpp"
+#include "cpu/lanes_engines.hpp"
+#include "cpu/lanes_loader.hpp"
+#include "instantiate.hpp"
+#include "tuning/paths.hpp"
+
+namespace botrys::detail::cpu {
+namespace {
+
+using T = BOTRYS_SCALAR;
+using Real = Vector<T>;
+using Mask = MaskOf<Real>;
+
+/// How a group's operands come and go. All pass through `staged`, so the engine's own can be
+/// registers.
+template <Function Kind>
+struct Operands {
+  const FunctionProblem<T, Kind>& problem;
+  int n, wide;  ///< The columns of B and G that move at once.
+  LanesLoader<T> a, b, f, g;
+  Wide<T>* staged;
+
+  Operands(const FunctionProblem<T, Kind>& own, Arena& arena)
+      : problem(own),
+        n(own.n),
+        wide(Kind == Function::multiply ? 1 : n),
+        a(arena, own.a, n, n, {n, 1, 0}),
+        b(arena, own.b, n, wide, {wide, 1, 0}),
+        f(arena, own.f, n, n, {n, 1, 0}),
+        g(arena, own.g, n, wide, {wide, 1, 0}),
+        staged(arena.take<Wide<T>>(n * n)) {}
+
+  void prefetch(Prefetcher& prefetcher, Member next) const {
+    a.prefetch(prefetcher, problem.a[next].data, width<T>);
+    b.prefetch(prefetcher, problem.b[next].data, width<T>);
+    g.prefetch(prefetcher, problem.g[next].data, width<T>);
+    if (problem.f.inner_stride > 1 && problem.f.inner_stride <= 6 * n * n)
+      prefetcher.add(problem.f[next].data, width<T> * problem.f.inner_stride * sizeof(T));
+    for (int k = 0; problem.f.interleaved() && k <= problem.last - problem.first; ++k)
+      f.prefetch(prefetcher, problem.f_at(k)[next].data, width<T>);
+  }
+};
+
+/// See algorithms/functions.hpp.
+template <Function Kind, class Engine>
+class LanesPort {
+  using Matrix = typename Engine::Matrix;
+
+ public:
+  static constexpr int vector_cost = tuning::cpu_vector_cost;
+
+  LanesPort(const Operands<Kind>& operands, Engine& engine, Index first, int count)
+      : operands_(operands),
+        problem_(operands.problem),
+        engine_(engine),
+        first_(first),
+        pack_(problem_.batch, first, count, 0) {}
+
+  BOTRYS_INLINE void load_a(Matrix& to) const { load(operands_.a, problem_.a, to); }
+  BOTRYS_INLINE void load_b(Matrix& to) const { load(operands_.b, problem_.b, to); }
+  BOTRYS_INLINE void store_f(Matrix& from, int k) const {
+    store(operands_.f, from, problem_.f_at(k));
+  }
+  BOTRYS_INLINE void store_g(Matrix& from) const { store(operands_.g, from, problem_.g); }
+
+  Real time() const {
+    Real times{};
+    for (int l = 0; l < width<T>; ++l) times[l] = problem_.time_of(pack_[l]);
+    return times;
+  }
+
+  template <class F>
+  BOTRYS_INLINE void each_member(F f) {
+    for (Index turn = 0, turns = problem_.batch.turns(); turn < turns; ++turn) {
+      if (turn > 0) std::construct_at(&pack_, problem_.batch, first_, pack_.count(), turn);
+      const IntOf<Real> verdicts = f();
+      pack_.report_success(problem_.info);
+      for_each_slot(lane_bits(verdicts != 0) & pack_.live(), [&](int slot) {
+        report(problem_.info, pack_[slot], static_cast<int>(verdicts[slot]));
+      });
+    }
+  }
+
+  Mask load_column(Index j, int vector) const {
+    operands_.b.load(problem_.b.from_column(j), pack_, operands_.staged);
+    return each_staged([&]<class Entry>(int i, Entry& entry) {
+      engine_.vector(vector)[i] = real_part(entry);
+      if constexpr (is_complex<Entry>) engine_.vector(vector + 1)[i] = entry.im;
+    });
+  }
+
+  Mask store_column(Index j, int vector) const {
+    const Mask finite = each_staged([&]<class Entry>(int i, Entry& entry) {
+      entry = from_real<Wide<T>>(engine_.vector(vector)[i]);
+      if constexpr (is_complex<Entry>) entry.im = engine_.vector(vector + 1)[i];
+    });
+    operands_.g.store(operands_.staged, pack_, problem_.g.from_column(j));
+    return finite;
+  }
+
+  void spoil_columns(Mask failed) const {
+    for_each_slot(lane_bits(failed) & pack_.live(), [&](int slot) {
+      fill_with_nan(Solo{}, problem_.g[pack_[slot]], problem_.n, problem_.columns);
+    });
+  }
+
+ private:
+  BOTRYS_INLINE void load(const LanesLoader<T>& loader, const Matrices<const T>& from,
+                          Matrix& to) const {
+    const Wide<T>* staged = operands_.staged;
+    loader.load(from, pack_, operands_.staged);
+    engine_.each([&](auto at) BOTRYS_LAMBDA { to[at] = staged[at.index]; });
+  }
+
+  BOTRYS_INLINE void store(const LanesLoader<T>& loader, Matrix& from,
+                           const Matrices<T>& to) const {
+    Wide<T>* staged = operands_.staged;
+    engine_.each([&](auto at) BOTRYS_LAMBDA { staged[at.index] = from[at]; });
+    loader.store(staged, pack_, to);
+  }
+
+  /// Returns where the column is finite afterwards.
+  template <class F>
+  Mask each_staged(F f) const {
+    Mask finite = Mask{} == 0;
+    engine_.shape.repeat([&](int i) {
+      f(i, operands_.staged[i]);
+      finite &= is_finite(operands_.staged[i]);
+    });
+    return finite;
+  }
+
+  const Operands<Kind>& operands_;
+  const FunctionProblem<T, Kind>& problem_;
+  Engine& engine_;
+  Index first_;
+  Pack pack_;
+};
+
+template <Function Kind>
+int run_groups(const FunctionProblem<T, Kind>& problem, JobRange jobs, Arena& arena) {
+  constexpr int slots = Recipe<Kind>::slots;
+  const int n = problem.n;
+  const Operands<Kind> operands(problem, arena);
+  const auto product = Product<T>::in_lanes(n, n, n);
+  Prefetcher prefetcher;
+  const AnySizeEngine<T> general{{n, product, prefetcher},
+                                 arena.take<Wide<T>>(slots * n * n),
+                                 arena.take<Real>(engine_vectors * n)};
+  const auto queue = [&](Member next) { operands.prefetch(prefetcher, next); };
+  for_each_pack(problem.batch, jobs, width<T>, prefetcher, queue, [&](Index first, int count) {
+    with_lanes_engine<slots, T, 3>(general, [&]<class Engine>(Engine& engine) BOTRYS_LAMBDA {
+      LanesPort<Kind, Engine> port(operands, engine, first, count);
+      Recipe<Kind>::run(engine, port, problem);
+    });
+  });
+  return width<T>;
+}
+
+}  // namespace
+
+template <class Problem>
+int run_in_lanes(const Problem& problem, JobRange jobs, Arena& arena) {
+  return run_groups(problem, jobs, arena);
+}
+
+#define BOTRYS_INSTANTIATE(T, Problem) \
+  template int run_in_lanes(const Problem<T>&, JobRange, Arena&);
+BOTRYS_FOR_EACH_RELATIVE(BOTRYS_INSTANTIATE, T)
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,50 @@
+// The engines (see algorithms/engine.hpp) with one matrix in each SIMD lane.
+#pragma once
+
+#include <botrys/algorithms/lanes_engine.hpp>
+
+#include "cpu/product.hpp"
+#include "tuning/cpu.hpp"
+
+namespace botrys::detail::cpu {
+
+/// The shape of a LanesEngine whose size is known only at run time.
+template <class T>
+struct AnySize {
+  int size;
+  const Product<T>& product;
+  Prefetcher& prefetcher;
+
+  BOTRYS_INLINE int n() const { return size; }
+
+  template <class F>
+  BOTRYS_INLINE void repeat(F f) const {
+    for (int i = 0; i < size; ++i) f(i);
+  }
+
+  BOTRYS_INLINE void multiply(const Wide<T>* a, const Wide<T>* b, Wide<T>* c) const {
+    product(a, b, c, prefetcher);
+  }
+};
+
+template <class T>
+using AnySizeEngine = LanesEngine<Wide<T>, AnySize<T>>;
+
+/// Returns f(engine), with an engine of a fixed size if there is one, and else the general one. N
+/// is the smallest size that is still to be tried.
+template <int Count, class T, int N, class F>
+[[gnu::noinline]] auto with_lanes_engine(const AnySizeEngine<T>& general, F f) {
+  if constexpr (N <= tuning::cpu_fixed_expm<T>) {
+    if (general.shape.n() != N) return with_lanes_engine<Count, T, N + 1>(general, f);
+    general.shape.prefetcher.step(lines_for<T>(Count * N * N / 2 + 1));
+    Wide<T> matrices[Count * N * N];
+    Vector<T> vectors[engine_vectors * N] = {};
+    LanesEngine<Wide<T>, FixedSize<N>> engine{{}, matrices, vectors};
+    return f(engine);
+  } else {
+    const AnySizeEngine<T> engine = general;  // a copy that no store can change
+    return f(engine);
+  }
+}
+
+}  // namespace botrys::detail::cpu

@@ -1,0 +1,117 @@
+// The relatives of expm on a GPU, and expm itself where a block has one matrix. They do so much for
+// each byte that matrices go straight to registers.
+#include <botrys/algorithms/lanes_engine.hpp>
+#include <botrys/algorithms/team_port.hpp>
+#include <botrys/gpu/caller_block.hpp>
+
+#include "gpu/blocked/blocked.hpp"
+#include "gpu/lookahead.hpp"
+#include "gpu/native_launch.hpp"
+#include "gpu/tile_engine.hpp"
+#include "instantiate.hpp"
+
+namespace botrys::detail::gpu {
+namespace {
+
+using T = BOTRYS_SCALAR;
+
+/// One thread has a whole job, padded to N x N.
+template <Function Kind, int N>
+struct ByThreads {
+  static constexpr int threads = 64, blocks = 4, jobs = threads;
+  static constexpr std::size_t bytes = 0;
+
+  struct Engine : LanesEngine<T, FixedSize<N>> {
+    int n;
+
+    BOTRYS_DEVICE void load(detail::Matrix<const T> from, StoredMatrix<T>& to) const {
+      this->each([&](auto at)
+                     BOTRYS_LAMBDA { to[at] = at.i < n && at.j < n ? from(at.i, at.j) : T{}; });
+    }
+
+    BOTRYS_DEVICE void store(StoredMatrix<T>& from, detail::Matrix<T> to) const {
+      this->each([&](auto at) BOTRYS_LAMBDA {
+        if (at.i < n && at.j < n) to(at.i, at.j) = from[at];
+      });
+    }
+  };
+
+  static BOTRYS_DEVICE void run(const FunctionProblem<T, Kind>& problem, Index block) {
+    const Index job = block * threads + threadIdx.x;
+    if (job >= problem.batch.jobs()) return;
+    T matrices[Recipe<Kind>::slots * N * N];
+    RealOf<T> vectors[engine_vectors * N];
+    Engine engine{{{}, matrices, vectors}, N > 2 ? N : problem.n};
+    run_recipe<tuning::cpu_vector_cost>(problem, job, engine, Solo{}, N);
+  }
+};
+
+/// A block has one job, on the tensor cores.
+template <Function Kind, tuning::GpuTiling Tiling>
+struct ByTiles {
+  using Engine = TileEngine<T, Tiling>;
+  static constexpr int threads = Tiling.warps() * warp_size, blocks = Tiling.blocks, jobs = 1;
+  static constexpr std::size_t bytes = sizeof(typename Engine::Shared) + Engine::slot_bytes;
+
+  static BOTRYS_DEVICE void run(const FunctionProblem<T, Kind>& problem, Index job) {
+    auto* shared = reinterpret_cast<typename Engine::Shared*>(shared_memory());
+    Engine engine(*shared, shared + 1, threadIdx.x, problem.n);
+    const Index later = job + tuning::gpu_lead(Tiling.size, sizeof(T));
+    prefetch_job(problem.a, problem.batch, later, problem.n);
+    if (Kind == Function::frechet) prefetch_job(problem.b, problem.batch, later, problem.n);
+    run_recipe<tuning::gpu_vector_cost>(problem, job, engine, CallerBlock(), Tiling.size);
+  }
+};
+
+/// Calls f(kernel, size) for each size, from the smallest on, until it returns true.
+template <Function Kind, std::size_t I = 0, class F>
+void find_kernel(F f) {
+  constexpr auto tilings = tuning::gpu_function_tilings<T, Kind>();
+  if constexpr (I < tilings.size()) {
+    constexpr tuning::GpuTiling tiling = tilings[I];
+    using Kernel =
+        std::conditional_t<tiling.down == 0, ByThreads<Kind, tiling.size>, ByTiles<Kind, tiling>>;
+    if (!f(std::type_identity<Kernel>{}, tiling.size)) find_kernel<Kind, I + 1>(f);
+  }
+}
+
+template <Function Kind>
+void launch_function(const GpuSpace& exec, const std::string& label,
+                     const FunctionProblem<T, Kind>& problem) {
+  find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {
+    if (problem.n <= size)
+      launch_natively<Kernel>(exec, label, problem,
+                              {ceil_div<Index>(problem.batch.jobs(), Kernel::jobs), Kernel::bytes});
+    return problem.n <= size;
+  });
+}
+
+}  // namespace
+
+template <class Scalar, Function Kind>
+int largest_function(const Device& device) {
+  int largest = tuning::gpu_limit;
+  find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {
+    if (Kernel::bytes <= device.shared_bytes) largest = larger(largest, size);
+    return Kernel::bytes > device.shared_bytes;
+  });
+  return largest;
+}
+
+template int largest_function<T, Function::expm>(const Device&);
+
+template <>
+std::size_t run_blocked(Target target, const ExpmProblem<T>& problem) {
+  if (target.label != nullptr) launch_function(target.exec, *target.label, problem);
+  return 0;
+}
+
+#define BOTRYS_INSTANTIATE(T, Problem)                                                  \
+  template int largest_function<T, Problem<T>::kind>(const Device&);                    \
+  template <>                                                                           \
+  void run(const GpuSpace& exec, const std::string& label, const Problem<T>& problem) { \
+    launch_function(exec, label, problem);                                              \
+  }
+BOTRYS_FOR_EACH_RELATIVE(BOTRYS_INSTANTIATE, T)
+
+}  // namespace botrys::detail::gpu
