@@ -27,6 +27,7 @@ extern uint3 threadIdx, blockIdx, blockDim;
 
 void __syncthreads();
 int __syncthreads_and(int condition);
+int __syncthreads_or(int condition);
 unsigned __ballot_sync(unsigned mask, int condition);
 void __syncwarp(unsigned mask);
 struct int2 {

@@ -8,7 +8,7 @@ import argparse
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 import numpy as np
 import scipy
@@ -16,8 +16,13 @@ from flint import acb_mat, ctx
 from numpy.typing import NDArray
 from scipy.linalg import expm, expm_frechet
 
-Matrix = NDArray[np.inexact]
+Matrix: TypeAlias = NDArray[np.inexact]
 LAST_PHI = 4
+HEADER = f"""\
+# Made by make_family_cases.py. Each case of expm_cases.txt that is here has the line
+#   case NAME ERROR ERROR ERROR ERROR ERROR
+# and then six matrices: a direction E, the derivative of exp along it, and phi_1 to phi_4.
+# The errors are those of SciPy {scipy.__version__} on the last five, as in expm_cases.txt."""
 
 
 def read_cases(file: TextIO) -> Iterator[tuple[str, str, Matrix]]:
@@ -76,14 +81,7 @@ def main() -> None:
     )
     largest = parser.parse_args().largest
     warnings.simplefilter("ignore")
-    print("# Made by make_family_cases.py. Each case of expm_cases.txt that is here has the line")
-    print("#   case NAME ERROR ERROR ERROR ERROR ERROR")
-    print(
-        "# and then six matrices: a direction E, the derivative of exp along it, and phi_1 to phi_4."
-    )
-    print(
-        f"# The errors are those of SciPy {scipy.__version__} on the last five, as in expm_cases.txt."
-    )
+    print(HEADER)
     families: set[str] = set()
     for seed, (name, family, a) in enumerate(read_cases(sys.stdin)):
         if len(a) > largest and family in families:

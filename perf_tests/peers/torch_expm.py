@@ -60,7 +60,8 @@ def main() -> None:
     for name, dtype in SCALARS.items():
         for n in arguments.sizes:
             a = random_batch(dtype, n, arguments.megabytes)
-            calls = {"expm": partial(torch.linalg.matrix_exp, a), "expm_adjoint": backward(a)}
+            forward: Callable[[], object] = partial(torch.linalg.matrix_exp, a)
+            calls = {"expm": forward, "expm_adjoint": backward(a)}
             for operation, call in calls.items():
                 ns = best_nanoseconds(call, arguments.repeats) / len(a)
                 print(f"{operation} {name} {n} PyTorch {ns:.4g}", flush=True)
