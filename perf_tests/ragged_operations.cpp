@@ -25,7 +25,7 @@ Mixed make_mixed(int largest) {
   const botrys::ragged::Sizes sizes(
       Exec{}, Kokkos::View<int*, Kokkos::HostSpace>(list.data(), list.size()));
   const auto random = [](Index entries) {
-    const Packed packed("packed", entries);
+    Packed packed("packed", entries);
     Kokkos::deep_copy(packed, Kokkos::subview(random_batch<double>(Layout::rows, entries, 1, 1),
                                               Kokkos::ALL, 0, 0));
     return packed;

@@ -78,10 +78,10 @@ TYPED_TEST(Ragged, EachMemberGetsItsOwnResult) {
       View<int*> pivots, info;
     };
     const auto make = [&] {
-      const Results r{Packed("x", rows),          filled<Packed>(rows),
-                      Packed("inverse", entries), Packed("exp", entries),
-                      Packed("lu", entries),      Sides("z", rows, 3),
-                      View<int*>("pivots", rows), View<int*>("info", sizes.count())};
+      Results r{Packed("x", rows),          filled<Packed>(rows),
+                Packed("inverse", entries), Packed("exp", entries),
+                Packed("lu", entries),      Sides("z", rows, 3),
+                View<int*>("pivots", rows), View<int*>("info", sizes.count())};
       Kokkos::deep_copy(r.lu, a);
       Kokkos::deep_copy(r.info, untouched);
       return r;

@@ -21,7 +21,7 @@ auto allocate(std::size_t size) {
 
 template <class Exec>
 auto uploaded(const Exec& exec, std::vector<Index> values) {
-  const auto view = allocate<Exec>(values.size());
+  auto view = allocate<Exec>(values.size());
   Kokkos::deep_copy(exec, view, OnHost(values.data(), values.size()));
   exec.fence();
   return view;

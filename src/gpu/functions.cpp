@@ -3,8 +3,11 @@
 #include <botrys/algorithms/lanes_engine.hpp>
 #include <botrys/algorithms/team_port.hpp>
 #include <botrys/gpu/caller_block.hpp>
+#include <cstdint>
+#include <utility>
 
 #include "gpu/blocked/blocked.hpp"
+#include "gpu/blocked/sheet.hpp"
 #include "gpu/lookahead.hpp"
 #include "gpu/native_launch.hpp"
 #include "gpu/tile_engine.hpp"
@@ -14,6 +17,7 @@ namespace botrys::detail::gpu {
 namespace {
 
 using T = BOTRYS_SCALAR;
+using Two = Run<T, 2>;
 
 /// One thread has a whole job, padded to N x N.
 template <Function Kind, int N>
@@ -24,12 +28,39 @@ struct ByThreads {
   struct Engine : LanesEngine<T, FixedSize<N>> {
     int n;
 
+    /// Threads that are a matrix apart keep the L2 cache busy, and wider moves halve that work.
+    /// Calls f(address, one, other) for neighbours in memory, or returns false if m has none.
+    template <class U, class F>
+    BOTRYS_DEVICE bool by_twos(detail::Matrix<U> m, F f) const {
+      if (N != 4 || reinterpret_cast<std::uintptr_t>(m.data) % alignof(Two) != 0) return false;
+      const auto along = [&](int down, int across) BOTRYS_LAMBDA {
+        this->each([&](auto at) BOTRYS_LAMBDA {
+          if ((at.i * down + at.j * across) % 2 == 0)
+            f(&m(at.i, at.j), at.index, at.index + down * N + across);
+        });
+        return true;
+      };
+      return m.row_stride == 1 && m.column_stride % 2 == 0
+                 ? along(1, 0)
+                 : m.column_stride == 1 && m.row_stride % 2 == 0 && along(0, 1);
+    }
+
     BOTRYS_DEVICE void load(detail::Matrix<const T> from, StoredMatrix<T>& to) const {
+      const bool done = by_twos(from, [&](const T* address, int one, int other) BOTRYS_LAMBDA {
+        const Two two = *reinterpret_cast<const Two*>(address);
+        to.entries[one] = two[0];
+        to.entries[other] = two[1];
+      });
+      if (done) return;
       this->each([&](auto at)
                      BOTRYS_LAMBDA { to[at] = at.i < n && at.j < n ? from(at.i, at.j) : T{}; });
     }
 
     BOTRYS_DEVICE void store(StoredMatrix<T>& from, detail::Matrix<T> to) const {
+      const bool done = by_twos(to, [&](T* address, int one, int other) BOTRYS_LAMBDA {
+        *reinterpret_cast<Two*>(address) = {{from.entries[one], from.entries[other]}};
+      });
+      if (done) return;
       this->each([&](auto at) BOTRYS_LAMBDA {
         if (at.i < n && at.j < n) to(at.i, at.j) = from[at];
       });
@@ -92,8 +123,9 @@ template <class Scalar, Function Kind>
 int largest_function(const Device& device) {
   int largest = tuning::gpu_limit;
   find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {
-    if (Kernel::bytes <= device.shared_bytes) largest = larger(largest, size);
-    return Kernel::bytes > device.shared_bytes;
+    const bool fits = std::cmp_less_equal(Kernel::bytes, device.shared_bytes);
+    if (fits) largest = larger(largest, size);
+    return !fits;
   });
   return largest;
 }

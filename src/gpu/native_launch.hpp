@@ -20,6 +20,7 @@ struct Grid {
 };
 
 BOTRYS_DEVICE std::byte* shared_memory() {
+  // NOLINTNEXTLINE(clang-diagnostic-ignored-attributes): the linter reads this as host code
   extern __attribute__((shared)) __align__(16) std::byte dynamic_shared[];
   return opaque_shared(dynamic_shared);
 }

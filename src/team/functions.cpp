@@ -11,8 +11,8 @@ namespace botrys::detail::team {
 template <class Team>
 struct Replaying {
   const Team& team;
-  mutable int behind =
-      0;  ///< Products until the point where work resumes; negative once it has stopped.
+  /// Products until the point where work resumes; negative once it has stopped.
+  mutable int behind = 0;
   mutable Index* log = nullptr;
   const Index* log_end = nullptr;  ///< Reductions beyond it follow the last product.
 

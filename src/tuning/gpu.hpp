@@ -143,8 +143,8 @@ constexpr auto gpu_function_tilings() {
   } else {
     return std::array{Tiling{1, 2, 0},         Tiling{3, 3, 0},         Tiling{4, 4, 0},
                       Tiling{5, 8, 1, 1, 20},  Tiling{9, 16, 1, 1, 8},  Tiling{17, 24, 3, 1, 4},
-                      Tiling{25, 32, 2, 2, 2}, Tiling{33, 40, 1, 5, 2}, Tiling{41, 48, 3, 2},
-                      Tiling{49, 64, 4, 2}};
+                      Tiling{25, 32, 2, 2, 3}, Tiling{33, 40, 1, 5, 3}, Tiling{41, 48, 3, 2},
+                      Tiling{49, 56, 1, 7},    Tiling{57, 64, 4, 2}};
   }
 }
 

@@ -103,7 +103,8 @@ struct MultiplyRecipe {
     auto a = engine.matrix(engine_matrices);
     port.load_a(a);
     const Real time = port.time();
-    const MatrixMask<Engine> bad_input = any_not_finite(engine, a) | !is_finite(time);
+    const MatrixMask<Engine> bad_time = !is_finite(time);
+    const MatrixMask<Engine> bad_input = any_not_finite(engine, a) | bad_time;
     engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = scaled(time, a[at]); });
     const Action<Engine> action(
         engine, a,

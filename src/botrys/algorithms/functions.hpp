@@ -2,13 +2,14 @@
 // engine.hpp). It has `slots`, the matrices that it needs of the engine, and run(engine, port,
 // problem), which does the jobs that the engine holds. The port leads to their operands:
 //
-//   load_a(m), load_b(m)      read a matrix of the job.
-//   each_member(f)            calls f() for each member of the job, and reports the status it
-//   returns. time()                    of the member, or before that of the job. store_f(m, k),
-//   store_g(m) write a result of the member. load_column(j, v)         reads a column of its B to
-//   the vectors v and v + 1, by parts. store_column(j, v)        writes one of its G. Both return
-//   whether the column is finite. vector_cost               how much slower each multiplication by
-//   a vector is than one in a product. spoil_columns(failed)     fills its G with NaN.
+// - load_a(m) and load_b(m) read a matrix of the job.
+// - each_member(f) calls f() for each member of the job, and reports the status that it returns.
+// - time() is that of the member, or before that of the job.
+// - store_f(m, k) and store_g(m) write a result of the member.
+// - load_column(j, v) reads a column of its B to the vectors v and v + 1, by parts, and
+//   store_column(j, v) writes one of its G. Both return whether the column is finite.
+// - spoil_columns(failed) fills its G with NaN.
+// - vector_cost is how much slower each multiplication by a vector is than one in a product.
 #pragma once
 
 #include <botrys/algorithms/expm_frechet.hpp>

@@ -2,21 +2,25 @@
 #pragma once
 
 #include <botrys/algorithms/engine.hpp>
+#include <utility>
 
 namespace botrys::detail {
 
+template <int K>
+inline constexpr double factorial = K* factorial<K - 1>;
+template <>
+inline constexpr double factorial<0> = 1;
+
+template <int... K>
+BOTRYS_INLINE double inverse_factorial(int k, std::integer_sequence<int, K...> /*all*/) {
+  // A plain array, because nvcc leaves zeros in a static object that a constructor should fill.
+  static constexpr double values[] = {1 / factorial<K>...};
+  return values[k];
+}
+
 /// 1 / k!, up to k = 23.
 BOTRYS_INLINE double inverse_factorial(int k) {
-  struct Table {
-    double values[24] = {1};
-
-    constexpr Table() {
-      double factorial = 1;
-      for (int i = 1; i < 24; ++i) values[i] = 1 / (factorial *= i);
-    }
-  };
-  static constexpr Table table;
-  return table.values[k];
+  return inverse_factorial(k, std::make_integer_sequence<int, 24>{});
 }
 
 /// The first Count powers of a matrix, in the slots from `First` on.
