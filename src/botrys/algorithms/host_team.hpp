@@ -53,8 +53,11 @@ class HostTeam {
     Index begin, end;
   };
 
+  /// It rounds up, so that the first thread has index 0 of every range, as on a GPU.
   BOTRYS_FUNCTION Share share(Index count) const {
-    return size_ == 1 ? Share{0, count} : Share{count * rank_ / size_, count * (rank_ + 1) / size_};
+    if (size_ == 1) return {0, count};
+    const auto begin = [&](int rank) BOTRYS_LAMBDA { return (count * rank + size_ - 1) / size_; };
+    return {begin(rank_), begin(rank_ + 1)};
   }
 
   /// A barrier, at which the largest of the threads' values may be found.
