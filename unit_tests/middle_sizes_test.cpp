@@ -93,10 +93,8 @@ TEST_P(MiddleSizes, ExponentialOfAScaledTriangle) {
     for (int i = 0; i < n; ++i) std::fill_n(&t(i, 0), i, 0);
     const Dense a = Dense::from(n, n, [&](int i, int j) { return t(i, j) * d(j) / d(i); });
     const Dense f = expm({a}, how).results[0], v = random(n, 1);
-    Dense exact = v;
-    for (int k = 30; k > 0; --k) exact = v + 1.0L / k * (t * exact);
     const Dense back = Dense::from(n, n, [&](int i, int j) { return f(i, j) * d(i) / d(j); });
-    EXPECT_LE(relative_error(back * v, exact), 30 * epsilon());
+    EXPECT_LE(relative_error(back * v, taylor_phi(0, t, v)), 30 * epsilon());
   });
 }
 

@@ -155,7 +155,8 @@ TEST_P(Solve, SharedOperands) {
       const Matrices a = random(1, n, n), b = random(count, n, columns);
       const Outcome shared = solve(a, b, {.layout = all_layouts[n % 5], .in_place = true});
       expect_solved(shared, a, b, epsilon());
-      EXPECT_TRUE(same(solve(a, {b[40]}).results[0], shared.results[40]));
+      const int late = std::min(200, count - 1);
+      EXPECT_TRUE(same(solve(a, {b[late]}).results[0], shared.results[late]));
 
       const Matrices many = random(9, n, n);
       expect_solved(solve(many, {b[0]}), many, {b[0]}, epsilon());

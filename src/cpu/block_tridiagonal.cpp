@@ -53,7 +53,7 @@ struct FixedBlocks {
       BOTRYS_UNROLL for (int j = N - 1; j > i; --j) sum = subtract_product(sum, lu(i, j), known[j]);
       const T pivot = lu(i, i);
       y[i] = known[i] = __builtin_expect(is_ordinary(size(pivot)), 1)
-                            ? sum * reciprocal(pivot, [](RealOf<T> x) { return 1 / x; })
+                            ? sum * reciprocal(pivot)
                             : divide_by_odd_pivot(sum, pivot);
     }
   }

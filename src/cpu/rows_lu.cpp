@@ -63,7 +63,7 @@ class Crout {
     const W* const own = panel_ + row / w * w;
     const T pivot = lane(own[t], row % w);
     ordinary_ &= is_ordinary(size(pivot));
-    const W inverse = convert<W>(reciprocal(pivot, [](RealOf<T> x) { return 1 / x; }));
+    const W inverse = convert<W>(reciprocal(pivot));
     W u[w];
     BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) u[j] = convert<W>(lane(own[j], row % w));
     prefetcher.step(lines_for<T>(vectors_ / 2));
@@ -236,7 +236,7 @@ void RowsLu<T>::extract(int slot, T* triangles, int pitch, int* exchanges) const
   copy_to_rows(copies_[slot].read_only().transposed(), {triangles, pitch, 1}, n_, n_, false, [] {});
   for (int k = 0; k < n_; ++k) {
     T& diagonal = triangles[k * pitch + k];
-    diagonal = reciprocal(diagonal, [](RealOf<T> x) { return 1 / x; });
+    diagonal = reciprocal(diagonal);
     exchanges[k] = pivots_[slot * n_ + k] - 1;
   }
 }

@@ -56,8 +56,7 @@ class HostTeam {
   /// It rounds up, so that the first thread has index 0 of every range, as on a GPU.
   BOTRYS_FUNCTION Share share(Index count) const {
     if (size_ == 1) return {0, count};
-    const auto begin = [&](int rank) BOTRYS_LAMBDA { return (count * rank + size_ - 1) / size_; };
-    return {begin(rank_), begin(rank_ + 1)};
+    return {ceil_div<Index>(count * rank_, size_), ceil_div<Index>(count * (rank_ + 1), size_)};
   }
 
   /// A barrier, at which the largest of the threads' values may be found.

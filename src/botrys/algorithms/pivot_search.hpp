@@ -26,9 +26,7 @@ struct PivotSearch {
     best = larger(candidate, best);
   }
 
-  BOTRYS_INLINE W inverse() const {
-    return reciprocal(pivot, [](RealOf<W> x) BOTRYS_LAMBDA { return 1 / x; });
-  }
+  BOTRYS_INLINE W inverse() const { return reciprocal(pivot); }
 
   static BOTRYS_INLINE Bits key(W entry) { return size_key(size(entry)); }
 };

@@ -36,6 +36,11 @@ BOTRYS_INLINE T reciprocal(T pivot, Invert invert) {
   }
 }
 
+template <class T>
+BOTRYS_INLINE T reciprocal(T pivot) {
+  return reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return 1 / x; });
+}
+
 /// a / b for scalars of any size. Complex division follows Smith (1962).
 template <class T>
 BOTRYS_INLINE T divide(T a, T b) {

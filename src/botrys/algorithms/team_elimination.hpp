@@ -155,8 +155,7 @@ struct Elimination {
     };
     const Index k = first + t;
     const Row top = read(p);
-    const T pivot = top.a[t],
-            inverse = reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return 1 / x; });
+    const T pivot = top.a[t], inverse = reciprocal(pivot);
     const bool ordinary = is_ordinary(size(pivot));
     if (!ordinary) judged(pivot, k);
     FirstLargest next{k + 1};

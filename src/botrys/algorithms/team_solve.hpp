@@ -15,8 +15,7 @@ BOTRYS_INLINE void substitute(const Team& team, Lu lu, Index n, Factors factors,
       if (kind == Sweep::unit) return y(k, j);
       // A reciprocal need not wait for the step before.
       const T pivot = lu(k, k);
-      if (Sized<Team> && is_ordinary(size(pivot)))
-        return y(k, j) * reciprocal(pivot, [](RealOf<T> x) BOTRYS_LAMBDA { return 1 / x; });
+      if (Sized<Team> && is_ordinary(size(pivot))) return y(k, j) * reciprocal(pivot);
       return divide(y(k, j), pivot);
     };
     for (Index step = 0; step < n; ++step) {

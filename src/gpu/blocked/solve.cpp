@@ -1,4 +1,3 @@
-
 // Every kind of solve on a Sheet.
 #include <botrys/algorithms/team_solve.hpp>
 
