@@ -48,7 +48,7 @@ def exact_expm(a: Matrix) -> Matrix:
 
 def error(found: Matrix, exact: Matrix) -> float:
     """Relative, in the 1-norm; 1 where nothing finite was found."""
-    scale = max(np.linalg.norm(exact, 1), sys.float_info.min)
+    scale = max(float(np.linalg.norm(exact, 1)), sys.float_info.min)
     return float(np.linalg.norm(found - exact, 1) / scale) if np.isfinite(found).all() else 1.0
 
 

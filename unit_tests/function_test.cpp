@@ -216,12 +216,12 @@ TEST_P(Family, FailuresAreFlaggedAndHarmNoOther) {
 }
 
 TEST_P(Family, SharedOperandsAndOnlySomeMembers) {
-  for (const int n : {3, 9, 17}) {
+  for (const int n : {3, 9, 17, 27, 30}) {
     const Matrices a = random(20, n, n);
     const Dense e = random(n, n);
     const auto all = all_calls(a, e),
                some = all_calls(a, e, {.layout = Layout::left, .only = {{19, 2}}}),
-               shared = all_calls({a[2]}, e, {.count = 70});
+               shared = all_calls({a[2]}, e, {.layout = all_layouts[n % 5], .count = 70});
     for (std::size_t call = 0; call < all.size(); ++call) {
       SCOPED_TRACE(testing::Message() << "n " << n << ", call " << call);
       for (int m = 0; m < 20; ++m)

@@ -15,4 +15,15 @@ int run_in_lanes(const Problem& problem, JobRange jobs, Arena& arena);
 template <class Problem>
 int run_by_rows(const Problem& problem, JobRange jobs, Arena& arena);
 
+/// The `count` members from `first` on of a batch with one axis, as a problem of their own.
+template <class Problem>
+Problem part_of(Problem problem, Index first, Index count) {
+  const auto skip = [&](auto&... operands) {
+    ((operands.data = operands.data == nullptr ? nullptr : operands[{0, first}].data), ...);
+  };
+  skip(problem.a, problem.b, problem.f, problem.g, problem.times, problem.info);
+  problem.batch = {1, count, {}, problem.batch.span > 1 ? count : 1};
+  return problem;
+}
+
 }  // namespace botrys::detail::cpu

@@ -143,8 +143,11 @@ class LanesPort {
   Pack pack_;
 };
 
-template <Function Kind>
-int run_groups(const FunctionProblem<T, Kind>& problem, JobRange jobs, Arena& arena) {
+}  // namespace
+
+template <class Problem>
+int run_in_lanes(const Problem& problem, JobRange jobs, Arena& arena) {
+  constexpr Function Kind = Problem::kind;
   constexpr int slots = Recipe<Kind>::slots;
   const int n = problem.n;
   const Operands<Kind> operands(problem, arena);
@@ -161,13 +164,6 @@ int run_groups(const FunctionProblem<T, Kind>& problem, JobRange jobs, Arena& ar
     });
   });
   return width<T>;
-}
-
-}  // namespace
-
-template <class Problem>
-int run_in_lanes(const Problem& problem, JobRange jobs, Arena& arena) {
-  return run_groups(problem, jobs, arena);
 }
 
 #define BOTRYS_INSTANTIATE(T, Problem) \

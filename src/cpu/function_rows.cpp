@@ -18,13 +18,23 @@ template <Function Kind>
   run_recipe<tuning::cpu_vector_cost>(problem, job, engine, Solo{}, round_up(problem.n, width<T>));
 }
 
+}  // namespace
+
 /// Interleaved matrices cannot be read as vectors, and pass through copies, a pack at a time.
-template <Function Kind>
-int run_jobs(const FunctionProblem<T, Kind>& problem, JobRange jobs, Arena& arena) {
+template <class Problem>
+int run_by_rows(const Problem& problem, JobRange jobs, Arena& arena) {
+  constexpr Function Kind = Problem::kind;
   const int n = problem.n,
             outputs = problem.f.data == nullptr ? 0 : problem.last - problem.first + 1;
   const bool paired = Kind == Function::frechet;
-  const bool copied = problem.batch.plain() && (problem.a.interleaved() || problem.f.interleaved());
+  Batch batch = problem.batch;
+  const bool copied =
+      !batch.only && batch.outer == 1 && (problem.a.interleaved() || problem.f.interleaved());
+  const bool shared = batch.span > 1;
+  if (copied && shared) {  // neighbours are stored together, so each pack becomes one job
+    jobs = {0, jobs.end * batch.inner};
+    batch = {1, batch.inner};
+  }
   const int size = copied ? pack_size<T>(2 * sizeof(T) * n * n, true) : 1;
   Prefetcher prefetcher;
   const RowsEngine<T> engine(arena, n, Recipe<Kind>::slots, prefetcher);
@@ -38,30 +48,25 @@ int run_jobs(const FunctionProblem<T, Kind>& problem, JobRange jobs, Arena& aren
       main.prefetch(prefetcher, problem.f_at(k).read_only(), next, size);
     if (paired) main.prefetch(prefetcher, problem.g.read_only(), next, size);
   };
-  for_each_pack(problem.batch, jobs, size, prefetcher, queue, [&](Index first, int count) {
+  for_each_pack(batch, jobs, size, prefetcher, queue, [&](Index first, int count) {
     if (!copied) return do_job(problem, first, engine);
-    const Pack pack(problem.batch, first, count, 0);
-    FunctionProblem<T, Kind> own = problem;
-    main.load({problem.a}, pack);
-    own.a = main.standing_for(first).read_only();
-    if (outputs > 0) own.f = main.standing_for(first);
+    const Pack pack(batch, first, count, 0);
+    Problem own = part_of(problem, first, count);
+    if (!shared) {
+      main.load({problem.a}, pack);
+      own.a = main.all().read_only();
+    }
+    if (outputs > 0) own.f = main.all();
     own.f_step = size * main.all().inner_stride;
     if (paired) {
       pair.load({problem.b}, pack);
-      own.b = (own.g = pair.standing_for(first)).read_only();
+      own.b = (own.g = pair.all()).read_only();
     }
-    for (int slot = 0; slot < count; ++slot) do_job(own, first + slot, engine);
+    for (Index job = 0; job < own.batch.jobs(); ++job) do_job(own, job, engine);
     for (int k = 0; k < outputs; ++k) main.from(k * size).store(pack, problem.f_at(k));
     if (paired) pair.store(pack, problem.g);
   });
-  return size;
-}
-
-}  // namespace
-
-template <class Problem>
-int run_by_rows(const Problem& problem, JobRange jobs, Arena& arena) {
-  return run_jobs(problem, jobs, arena);
+  return shared ? 1 : size;
 }
 
 #define BOTRYS_INSTANTIATE(T, Problem) \

@@ -7,11 +7,21 @@
 namespace botrys::detail::cpu {
 
 template <class Problem>
-Needs run(const Problem& problem, JobRange jobs, std::byte* scratch) {
+Needs run(const Problem& whole, JobRange jobs, std::byte* scratch) {
+  constexpr int w = width<BOTRYS_SCALAR>;
+  const bool in_lanes = tuning::cpu_expm_in_lanes(whole.n, w);
+  const Batch& batch = whole.batch;
+  Problem problem = whole;
+  // Jobs that share one A would each pass through all of memory. They take a stretch of it instead.
+  if (batch.span > 1 && batch.outer == 1 && !batch.only && jobs.begin < jobs.end) {
+    const Index first = jobs.begin * batch.inner / batch.copies;
+    problem = part_of(whole, first, jobs.end * batch.inner / batch.copies - first);
+    problem.batch.copies = in_lanes ? smaller<Index>(w, problem.batch.inner) : 1;
+    jobs = {0, problem.batch.copies};
+  }
   Arena arena(scratch);
-  const int jobs_in_step = tuning::cpu_expm_in_lanes(problem.n, width<BOTRYS_SCALAR>)
-                               ? run_in_lanes(problem, jobs, arena)
-                               : run_by_rows(problem, jobs, arena);
+  const int jobs_in_step =
+      in_lanes ? run_in_lanes(problem, jobs, arena) : run_by_rows(problem, jobs, arena);
   return {arena.used(), jobs_in_step};
 }
 

@@ -27,6 +27,16 @@ struct AnySize {
   }
 };
 
+/// A fixed size whose matrices stay in memory. Where they are many times what the registers hold,
+/// the compiler's attempts to keep them there cost more moves than they save.
+template <int N>
+struct FixedInMemory : FixedSize<N> {
+  template <class Entry>
+  [[gnu::noinline]] static void multiply(const Entry* a, const Entry* b, Entry* __restrict c) {
+    FixedSize<N>::multiply(a, b, c);
+  }
+};
+
 template <class T>
 using AnySizeEngine = LanesEngine<Wide<T>, AnySize<T>>;
 
@@ -38,9 +48,14 @@ template <int Count, class T, int N, class F>
     if (general.shape.n() != N) return with_lanes_engine<Count, T, N + 1>(general, f);
     general.shape.prefetcher.step(lines_for<T>(Count * N * N / 2 + 1));
     Wide<T> matrices[Count * N * N];
-    Vector<T> vectors[engine_vectors * N] = {};
-    LanesEngine<Wide<T>, FixedSize<N>> engine{{}, matrices, vectors};
-    return f(engine);
+    if constexpr (Count * N * N > 4 * vector_registers) {
+      LanesEngine<Wide<T>, FixedInMemory<N>> engine{{}, matrices, general.vectors};
+      return f(engine);
+    } else {
+      Vector<T> vectors[engine_vectors * N] = {};
+      LanesEngine<Wide<T>, FixedSize<N>> engine{{}, matrices, vectors};
+      return f(engine);
+    }
   } else {
     const AnySizeEngine<T> engine = general;  // a copy that no store can change
     return f(engine);

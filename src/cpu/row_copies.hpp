@@ -24,13 +24,6 @@ class RowCopies {
   Matrices<T> all() const { return {entries_ + lead_ * (pitch_ + 1), 0, stride_, pitch_, 1}; }
   Matrix<T> operator[](int slot) const { return all()[{0, slot}]; }
 
-  /// The same, as the members from `first` on of a plain batch.
-  Matrices<T> standing_for(Index first) const {
-    Matrices<T> members = all();
-    members.data -= first * stride_;
-    return members;
-  }
-
   /// The slots from one on.
   RowCopies from(int slot) const {
     RowCopies rest = *this;

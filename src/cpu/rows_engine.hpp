@@ -155,8 +155,13 @@ class RowsEngine {
   template <class F>
   BOTRYS_INLINE void down_column(int j, F f) const {
     const Index n = n_, pitch = pitch_;
-    BOTRYS_UNROLL_BY_4 for (Index i = 0; i < n; ++i) {
+    const auto visit = [&](Index i) BOTRYS_LAMBDA {
       f(Position{static_cast<int>(i), j, i * pitch + j});
+    };
+    if constexpr (is_complex<T>) {  // its steps are long enough
+      BOTRYS_ROLLED for (Index i = 0; i < n; ++i) visit(i);
+    } else {
+      BOTRYS_UNROLL_BY_4 for (Index i = 0; i < n; ++i) visit(i);
     }
   }
 

@@ -10,7 +10,7 @@ namespace {
 template <Function Kind, class Exec>
 tuning::Crossovers crossovers_of([[maybe_unused]] const Exec& exec,
                                  [[maybe_unused]] Scalar scalar) {
-  tuning::Crossovers crossovers = tuning::expm;
+  tuning::Crossovers crossovers{tuning::cpu_functions, {}};
   if constexpr (is_gpu<Exec>) {
     const int limit = with_scalar(scalar, [&]<class T>(T /*type*/) {
       return gpu::largest_function<T, Kind>(gpu::device_of(exec));

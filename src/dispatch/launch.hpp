@@ -8,6 +8,7 @@
 #include "dispatch/host_threads.hpp"
 #include "gpu/blocked/blocked.hpp"
 #include "team/team.hpp"
+#include "tuning/crossovers.hpp"
 #include "vendor/vendor.hpp"
 
 namespace botrys::detail {

@@ -2,7 +2,7 @@
 // an AMD Zen 5 core and an NVIDIA H100; docs/architecture.md says how to take them again. A choice
 // of kernel may depend on n and the scalar, but never on the size of the batch.
 //
-// Here: which path serves a call, and how its work is divided.
+// Here: how the work of a call is divided.
 #pragma once
 
 #include <botrys/core/descriptor.hpp>
@@ -12,31 +12,6 @@ namespace botrys::detail::tuning {
 
 /// A call takes no more workspace than this, unless one matrix needs more.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
-
-/// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
-/// team path takes the rest.
-struct Limits {
-  int tuned_to, vendor_from;
-};
-
-struct Crossovers {
-  Limits cpu, gpu;
-};
-
-inline constexpr int never = -1;
-
-inline constexpr Crossovers solve{{256, 257}, {256, 257}};
-inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
-inline constexpr Crossovers gemm{{128, 65}, {32, 33}};
-inline constexpr Crossovers transpose{{64, never}, {32, never}};
-inline constexpr Crossovers qr{{96, 97}, {32, 256}};
-inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
-/// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
-inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
-/// In the entries of the pattern.
-inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
-/// For the whole family. A GPU serves as far as its kernels and its shared memory go.
-inline constexpr Crossovers expm{{256, 257}, {128, 129}};
 
 /// In expm_multiply, how much slower each multiplication by a vector is than one in a product.
 inline constexpr int cpu_vector_cost = 2, gpu_vector_cost = 8, team_vector_cost = 2;

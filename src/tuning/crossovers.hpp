@@ -1,0 +1,31 @@
+// Which path serves a call, by the size of its matrices.
+#pragma once
+
+namespace botrys::detail::tuning {
+
+/// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
+/// team path takes the rest.
+struct Limits {
+  int tuned_to, vendor_from;
+};
+
+struct Crossovers {
+  Limits cpu, gpu;
+};
+
+inline constexpr int never = -1;
+
+inline constexpr Crossovers solve{{256, 257}, {256, 257}};
+inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
+inline constexpr Crossovers gemm{{128, 65}, {32, 33}};
+inline constexpr Crossovers transpose{{64, never}, {32, never}};
+inline constexpr Crossovers qr{{96, 97}, {32, 256}};
+inline constexpr Crossovers least_squares{{96, 97}, {32, never}};
+/// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
+inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
+/// In the entries of the pattern.
+inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
+/// For the whole family of expm. A GPU serves as far as its kernels and its shared memory go.
+inline constexpr Limits cpu_functions{256, 257};
+
+}  // namespace botrys::detail::tuning
