@@ -20,7 +20,8 @@ TEST_P(Cholesky, FactorsAndSolvesAtEverySize) {
   for (int n = 1; n <= 38; ++n) {
     for (const bool upper : {false, true}) {
       SCOPED_TRACE(testing::Message() << "n " << n << ", upper " << upper);
-      const How how{.layout = all_layouts[(n + (upper ? 1 : 0)) % 5], .upper = upper};
+      const How how{
+          .layout = all_layouts[(n + (upper ? 1 : 0)) % 5], .in_place = n % 3 == 0, .upper = upper};
       Matrices a, stored;
       for (const Dense& root : random(n <= 12 ? 19 : 5, n, n)) {
         a.push_back(variant().round(root * transposed(root, true) + Dense::identity(n)));
@@ -50,11 +51,13 @@ TEST_P(Cholesky, FailuresAreFlaggedAndFailTheSolve) {
     a[4](0, 0) = INFINITY;
     a[5] = std::ldexp(1.0L, variant().min_exponent() - 8) * a[5];
     a[6] = std::ldexp(1.0L, variant().max_exponent() - 2) * a[6];
-    const Outcome factors = cholesky_factor(variant(), a);
+    const Outcome factors = cholesky_factor(variant(), a, {.in_place = n % 2 == 0});
     EXPECT_EQ(factors.info, (Statuses{n, 2, success, not_finite, not_finite, success, success}));
     EXPECT_TRUE(std::isnan(factors.results[0](0, 0).real()));
-    for (const int m : {2, 5, 6})
-      EXPECT_TRUE(factors.results[m] * factors.results[m] == a[m]) << "n " << n << ", member " << m;
+    for (const int m : {2, 5, 6}) {
+      const Dense l = half(factors.results[m], false, 0);
+      EXPECT_TRUE(l * l == a[m]) << "n " << n << ", member " << m;
+    }
     expect_statuses(cholesky_solve(variant(), factors.results, {Dense(n, 1)}),
                     {not_finite, not_finite, success, not_finite, not_finite, success, success});
   }

@@ -116,10 +116,10 @@ Outcome triangular_solve(Variant variant, const Matrices& t, const Matrices& b, 
 
 Outcome cholesky_factor(Variant variant, const Matrices& a, const How& how) {
   return with_run(variant, how, {&a}, [&](const auto& run) {
-    auto matrices = run.input(a);
-    return run.with_status(matrices, [&](const auto&... info) {
-      botrys::cholesky_factor(Exec{}, matrices.view(), info...,
-                              run.options(botrys::CholeskyOptions{}));
+    const auto options = run.options(botrys::CholeskyOptions{});
+    return run.map(a, [&](const auto& from, const auto& to, const auto&... info) {
+      how.in_place ? botrys::cholesky_factor(Exec{}, from, info..., options)
+                   : botrys::cholesky_factor(Exec{}, from, to, info..., options);
     });
   });
 }

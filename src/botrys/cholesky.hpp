@@ -17,7 +17,7 @@ namespace detail {
 
 struct CholeskyArguments {
   Scalar scalar;
-  Operand a, info;
+  Operand a, l, info;
   Triangle triangle;
 };
 
@@ -26,17 +26,31 @@ void dispatch(const Exec& exec, CholeskyArguments arguments, const Options& opti
 
 }  // namespace detail
 
-/// Factors A in place. `info` gets 0, `status::not_finite`, or the first k > 0 at which the leading
-/// k x k block is not positive definite. A failed factor has NaN in all of its triangle.
+/// Factors A into L, which may be exactly A. `info` gets 0, `status::not_finite`, or the first
+/// k > 0 at which the leading k x k block is not positive definite. A failed factor has NaN in all
+/// of its triangle.
+template <class Exec, detail::AnyView A, detail::MatrixView L, detail::InfoArgument Info>
+void cholesky_factor(const Exec& exec, const A& a, const L& l, const Info& info,
+                     const CholeskyOptions& options = {}) {
+  using namespace detail;
+  constexpr int axes = batch_axes<A, L>();
+  run(exec,
+      CholeskyArguments{common_scalar<A, L>(), input<Exec, axes>("A", a),
+                        output<Exec, axes>("L", l), statuses<Exec, axes>(info), options.triangle},
+      options);
+}
+
+template <class Exec, detail::AnyView A, detail::MatrixView L>
+void cholesky_factor(const Exec& exec, const A& a, const L& l,
+                     const CholeskyOptions& options = {}) {
+  botrys::cholesky_factor(exec, a, l, detail::NoInfo{}, options);
+}
+
+/// Factors A in place.
 template <class Exec, detail::AnyView A, detail::InfoArgument Info>
 void cholesky_factor(const Exec& exec, const A& a, const Info& info,
                      const CholeskyOptions& options = {}) {
-  using namespace detail;
-  constexpr int axes = batch_axes<A>();
-  run(exec,
-      CholeskyArguments{common_scalar<A>(), output<Exec, axes>("A", a), statuses<Exec, axes>(info),
-                        options.triangle},
-      options);
+  botrys::cholesky_factor(exec, a, a, info, options);
 }
 
 template <class Exec, detail::AnyView A>

@@ -16,8 +16,8 @@ class CholeskyKernel {
  public:
   CholeskyKernel(const CholeskyProblem<T>& problem, Arena& arena)
       : problem_(problem),
-        a_(arena, {problem.a.read_only()}, problem.n, 0, lower_triangle),
-        loader_(arena, problem.a, problem.n, problem.n, a_.layout(), lower_triangle) {}
+        a_(arena, {problem.a}, problem.n, 0, lower_triangle),
+        loader_(arena, problem.l, problem.n, problem.n, a_.layout(), lower_triangle) {}
 
   int jobs_in_step() const { return a_.pack_size(); }
 
@@ -32,10 +32,11 @@ class CholeskyKernel {
             failed |= Slots{factor(a_.group(g))} << (g * width<T>);
           pack.report_success(problem_.info);
           for_each_slot(failed & pack.live(), [&](int slot) {  // again, for the verdict
-            report(problem_.info, pack[slot], cholesky(Solo{}, problem_.a[pack[slot]], problem_.n));
+            report(problem_.info, pack[slot],
+                   cholesky(Solo{}, problem_.a[pack[slot]], problem_.l[pack[slot]], problem_.n));
           });
           pack.drop(failed);
-          loader_.store(a_.group(0), pack, problem_.a);
+          loader_.store(a_.group(0), pack, problem_.l);
         });
   }
 

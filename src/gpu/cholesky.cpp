@@ -20,16 +20,17 @@ struct CholeskyKernel : Group<T, Class> {
 
   static BOTRYS_DEVICE void run(const CholeskyProblem<T>& problem, Block block) {
     const Own group(block, problem.n);
-    group.stage.start_load(problem.a.read_only(), problem.batch, problem.n, problem.n,
-                           lower_triangle);
+    group.stage.start_load(problem.a, problem.batch, problem.n, problem.n, lower_triangle);
     finish_copies();
     const bool succeeded = factor(group);
     const Member member = problem.batch.member(group.job, 0);
     if (group.has_job && member && group.lane == 0) {
-      report(problem.info, member, succeeded ? status::success : verdict(group, problem.a[member]));
+      const Matrix<T> tile = group.scratch().from_column(0);  // where one lane does it all again
+      report(problem.info, member,
+             succeeded ? status::success : cholesky(Solo{}, problem.a[member], tile, group.n));
     }
     __syncthreads();
-    group.stage.store(problem.a, problem.batch, 0, problem.n, problem.n, lower_triangle);
+    group.stage.store(problem.l, problem.batch, 0, problem.n, problem.n, lower_triangle);
   }
 
   /// Any entry that is not finite reaches the diagonal.
@@ -62,15 +63,6 @@ struct CholeskyKernel : Group<T, Class> {
       }
     }
     return succeeded;
-  }
-
-  /// One lane does it all again.
-  static BOTRYS_DEVICE int verdict(const Own& group, Matrix<T> source) {
-    const Matrix<T> tile = group.scratch().from_column(0);
-    Solo{}.each(group.n, group.n, [&](Index i, Index j) {
-      if (j <= i) tile(i, j) = source(i, j);
-    });
-    return cholesky(Solo{}, tile, group.n);
   }
 };
 

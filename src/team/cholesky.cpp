@@ -14,15 +14,9 @@ struct Job<CholeskyProblem<T>> {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
     const Matrix<T> copy{static_cast<T*>(memory), problem.n | 1, 1};
-    const auto move = [&](Matrix<T> from, Matrix<T> to) {
-      team.each(problem.n, problem.n, [&](Index i, Index j) {
-        if (j <= i) to(i, j) = from(i, j);
-      });
-    };
     for_each_member(problem.batch, job, [&](Member member) {
-      move(problem.a[member], copy);
-      const int verdict = cholesky(team, copy, problem.n);
-      move(copy, problem.a[member]);
+      const int verdict = cholesky(team, problem.a[member], copy, problem.n);
+      copy_lower(team, copy.read_only(), problem.l[member], problem.n);
       once(team, [&] { report(problem.info, member, verdict); });
     });
   }

@@ -29,4 +29,18 @@ BOTRYS_INLINE int cholesky(const Team& team, Matrix<T> a, Index n) {
   return verdict;
 }
 
+template <class Team, class T>
+BOTRYS_INLINE void copy_lower(const Team& team, Matrix<const T> from, Matrix<T> to, Index n) {
+  team.each(n, n, [&](Index i, Index j) {
+    if (j <= i) to(i, j) = from(i, j);
+  });
+}
+
+/// Likewise into l, which may be exactly a.
+template <class Team, class T>
+BOTRYS_INLINE int cholesky(const Team& team, Matrix<const T> a, Matrix<T> l, Index n) {
+  copy_lower(team, a, l, n);
+  return cholesky(team, l, n);
+}
+
 }  // namespace botrys::detail

@@ -113,11 +113,12 @@ struct LuProblem {
   }
 };
 
-/// A = L L^H, in place in the lower triangle.
+/// A = L L^H, by their lower triangles. L may be exactly A.
 template <class T>
 struct CholeskyProblem {
   Batch batch;
-  Matrices<T> a;
+  Matrices<const T> a;
+  Matrices<T> l;
   Statuses info;
   int n;
 

@@ -20,7 +20,7 @@ struct BlockedCholesky : Sheet<T, Class> {
     const Member member = problem.batch.member(job, 0);
     if (!member) return;
     const Own sheet(arguments);
-    const Coefficients<T> a{problem.a.read_only()};
+    const Coefficients<T> a{problem.a};
     sheet.start_load(a, problem.batch, job, member, lower_triangle);
     sheet.finish_load(a, member);
     bool ordinary = true;
@@ -31,9 +31,9 @@ struct BlockedCholesky : Sheet<T, Class> {
         });
     int verdict = status::success;
     if (__syncthreads_and(ordinary) != 0) {
-      sheet.store(problem.a[member], lower_triangle);
+      sheet.store(problem.l[member], lower_triangle);
     } else if (sheet.warp == 0) {
-      verdict = cholesky(sheet.team(), problem.a[member], sheet.n);
+      verdict = cholesky(sheet.team(), problem.a[member], problem.l[member], sheet.n);
     }
     if (sheet.thread == 0) report(problem.info, member, verdict);
   }
