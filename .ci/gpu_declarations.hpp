@@ -29,6 +29,7 @@ void __syncthreads();
 int __syncthreads_and(int condition);
 int __syncthreads_or(int condition);
 unsigned __ballot_sync(unsigned mask, int condition);
+unsigned __activemask();
 void __syncwarp(unsigned mask);
 struct int2 {
   int x, y;

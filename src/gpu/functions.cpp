@@ -1,15 +1,13 @@
 // The relatives of expm on a GPU, and expm itself where a block has one matrix. They do so much for
 // each byte that matrices go straight to registers.
-#include <botrys/algorithms/lanes_engine.hpp>
 #include <botrys/algorithms/team_port.hpp>
 #include <botrys/gpu/caller_block.hpp>
-#include <cstdint>
 #include <utility>
 
 #include "gpu/blocked/blocked.hpp"
-#include "gpu/blocked/sheet.hpp"
 #include "gpu/lookahead.hpp"
 #include "gpu/native_launch.hpp"
+#include "gpu/thread_engine.hpp"
 #include "gpu/tile_engine.hpp"
 #include "instantiate.hpp"
 
@@ -17,62 +15,24 @@ namespace botrys::detail::gpu {
 namespace {
 
 using T = BOTRYS_SCALAR;
-using Two = Run<T, 2>;
 
 /// One thread has a whole job, padded to N x N.
 template <Function Kind, int N>
 struct ByThreads {
+  using Engine = ThreadEngine<T, N>;
   static constexpr int threads = 64, blocks = 4, jobs = threads;
-  static constexpr std::size_t bytes = 0;
-
-  struct Engine : LanesEngine<T, FixedSize<N>> {
-    int n;
-
-    /// Threads that are a matrix apart keep the L2 cache busy, and wider moves halve that work.
-    /// Calls f(address, one, other) for neighbours in memory, or returns false if m has none.
-    template <class U, class F>
-    BOTRYS_DEVICE bool by_twos(detail::Matrix<U> m, F f) const {
-      if (N != 4 || reinterpret_cast<std::uintptr_t>(m.data) % alignof(Two) != 0) return false;
-      const auto along = [&](int down, int across) BOTRYS_LAMBDA {
-        this->each([&](auto at) BOTRYS_LAMBDA {
-          if ((at.i * down + at.j * across) % 2 == 0)
-            f(&m(at.i, at.j), at.index, at.index + down * N + across);
-        });
-        return true;
-      };
-      return m.row_stride == 1 && m.column_stride % 2 == 0
-                 ? along(1, 0)
-                 : m.column_stride == 1 && m.row_stride % 2 == 0 && along(0, 1);
-    }
-
-    BOTRYS_DEVICE void load(detail::Matrix<const T> from, StoredMatrix<T>& to) const {
-      const bool done = by_twos(from, [&](const T* address, int one, int other) BOTRYS_LAMBDA {
-        const Two two = *reinterpret_cast<const Two*>(address);
-        to.entries[one] = two[0];
-        to.entries[other] = two[1];
-      });
-      if (done) return;
-      this->each([&](auto at)
-                     BOTRYS_LAMBDA { to[at] = at.i < n && at.j < n ? from(at.i, at.j) : T{}; });
-    }
-
-    BOTRYS_DEVICE void store(StoredMatrix<T>& from, detail::Matrix<T> to) const {
-      const bool done = by_twos(to, [&](T* address, int one, int other) BOTRYS_LAMBDA {
-        *reinterpret_cast<Two*>(address) = {{from.entries[one], from.entries[other]}};
-      });
-      if (done) return;
-      this->each([&](auto at) BOTRYS_LAMBDA {
-        if (at.i < n && at.j < n) to(at.i, at.j) = from[at];
-      });
-    }
-  };
+  static constexpr std::size_t bytes = threads / warp_size * sizeof(typename Engine::Tray);
 
   static BOTRYS_DEVICE void run(const FunctionProblem<T, Kind>& problem, Index block) {
     const Index job = block * threads + threadIdx.x;
     if (job >= problem.batch.jobs()) return;
     T matrices[Recipe<Kind>::slots * N * N];
     RealOf<T> vectors[engine_vectors * N];
-    Engine engine{{{}, matrices, vectors}, N > 2 ? N : problem.n};
+    auto* trays = reinterpret_cast<typename Engine::Tray*>(shared_memory());
+    Engine engine{{{}, matrices, vectors},
+                  trays[threadIdx.x / warp_size],
+                  static_cast<int>(threadIdx.x % warp_size),
+                  N > 2 ? N : problem.n};
     run_recipe<tuning::cpu_vector_cost>(problem, job, engine, Solo{}, N);
   }
 };

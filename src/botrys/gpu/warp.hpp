@@ -63,6 +63,15 @@ BOTRYS_DEVICE unsigned lanes_where(bool condition) {
 #endif
 }
 
+/// Whether all lanes happen to be at this point together.
+BOTRYS_DEVICE bool whole_warp_is_here() {
+#ifdef KOKKOS_ENABLE_HIP
+  return lanes_where(true) == ~0U;
+#else
+  return __activemask() == ~0U;
+#endif
+}
+
 /// The maximum over a group of lanes, in rounds between which other work can be put.
 template <int Width>
 struct GroupMax {
