@@ -12,4 +12,9 @@ configure_package_config_file(cmake/botrysConfig.cmake.in botrysConfig.cmake
                               INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(botrysConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/botrysConfig.cmake ${PROJECT_BINARY_DIR}/botrysConfigVersion.cmake
-        DESTINATION ${package_dir})
+        cmake/Trilinos13.cmake DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

@@ -1,10 +1,22 @@
 # Finds Kokkos, unless the parent project has it, and defines botrys_uses_kokkos().
 
 if(NOT TARGET Kokkos::kokkos)
-  find_package(Kokkos REQUIRED HINTS "${PROJECT_SOURCE_DIR}/.deps")
+  # pip and FetchContent build in a clone, whose origin may be a checkout where the scripts have run.
+  execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} remote get-url origin
+                  OUTPUT_VARIABLE origin OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  string(REGEX REPLACE "^file://|/\\.git/?$" "" origin "${origin}")
+  if(NOT IS_ABSOLUTE "${origin}")
+    set(origin "${PROJECT_SOURCE_DIR}")
+  endif()
+  find_package(Kokkos REQUIRED HINTS "${PROJECT_SOURCE_DIR}/.deps" "${origin}/.deps")
   if(Kokkos_VERSION VERSION_LESS 3.4)
     message(FATAL_ERROR "botrys needs Kokkos 3.4 or later, and found ${Kokkos_VERSION}.")
   endif()
+endif()
+
+# CMake leaves folders within the source tree out of an installed library's search path.
+if(Kokkos_DIR)
+  get_filename_component(BOTRYS_KOKKOS_LIBRARIES "${Kokkos_DIR}/../.." ABSOLUTE)
 endif()
 
 set(BOTRYS_HAS_GPU OFF)

@@ -13,11 +13,16 @@ endmacro()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 botrys_optional(BOTRYS_ENABLE_MPI "botrys::mpi" MPI COMPONENTS CXX)
-if(TARGET Kokkos::kokkoskernels)
+if(TARGET Kokkos::kokkoskernels OR KokkosKernels_LIBRARIES)
   option(BOTRYS_ENABLE_SPARSE "Use KokkosKernels for botrys::sparse" ON)
 else()  # only one from beside this Kokkos, unless the user names another
   botrys_optional(BOTRYS_ENABLE_SPARSE "botrys::sparse" KokkosKernels HINTS "${Kokkos_DIR}/.."
                   NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_SYSTEM_PATH)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/Trilinos13.cmake)
+
+if(BOTRYS_ENABLE_SUNDIALS)
+  find_package(SUNDIALS REQUIRED)
 endif()
 
 set(BOTRYS_VENDORS)          # the files of src/vendor/ that implement library.hpp

@@ -23,8 +23,9 @@ struct Dense {
 
   /// By rows.
   Dense(std::initializer_list<std::initializer_list<Exact>> lines)
-      : rows(static_cast<int>(lines.size())), columns(static_cast<int>(lines.begin()->size())) {
-    for (const auto& line : lines) entries.insert(entries.end(), line);
+      : Dense(static_cast<int>(lines.size()), static_cast<int>(lines.begin()->size())) {
+    auto next = entries.begin();
+    for (const auto& line : lines) next = std::copy(line.begin(), line.end(), next);
   }
 
   template <class F>

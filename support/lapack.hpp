@@ -16,7 +16,19 @@ using Getrf = void(const int* m, const int* n, void* a, const int* lda, int* piv
 using Gbtrf = void(const int* m, const int* n, const int* below, const int* above, void* ab,
                    const int* ld, int* pivots, int* info);
 
+using Posv = void(const char* triangle, const int* n, const int* columns, void* a, const int* lda,
+                  void* b, const int* ldb, int* info);
+using Trtrs = void(const char* triangle, const char* op, const char* diagonal, const int* n,
+                   const int* columns, const void* a, const int* lda, void* b, const int* ldb,
+                   int* info);
+using Gelsy = void(const int* m, const int* n, const int* columns, void* a, const int* lda, void* b,
+                   const int* ldb, int* pivots, const void* tolerance, int* rank, void* work,
+                   const int* room, void* more, int* info);
+
 extern "C" {
+Posv sposv_, dposv_, cposv_, zposv_;
+Trtrs strtrs_, dtrtrs_, ctrtrs_, ztrtrs_;
+Gelsy sgelsy_, dgelsy_, cgelsy_, zgelsy_;
 Gbtrf zgbtrf_;
 Getrf sgetrf_, dgetrf_, cgetrf_, zgetrf_;
 Gesv sgesv_, dgesv_, cgesv_, zgesv_;

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 deps=$root/.deps
+python=$deps/python/bin
 export OPENBLAS_NUM_THREADS=1 # its threads slow small matrices down, and would fight with ours
 export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 
@@ -38,6 +39,16 @@ install_packages() {
   echo "Installing ${missing[*]}"
   as_root apt-get update
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Installs Python packages into an environment of our own, whose programs are in $python.
+install_python_packages() {
+  if [[ ! -x $python/pip ]]; then
+    install_packages python3-venv python3-dev
+    quietly python3 -m venv "$deps/python"
+  fi
+  echo "Making sure that $deps/python has $*"
+  quietly "$python/pip" install --no-compile "$@"
 }
 
 # Unpacks Kokkos and Kokkos Kernels from Debian's source package, through a sources list of our own.
@@ -90,6 +101,13 @@ configure() {
   command -v mpicxx >/dev/null || install_packages libopenmpi-dev openmpi-bin
   has_kokkos || install_kokkos
   quietly cmake -S "$root" --preset "$@"
+}
+
+# configure_all PRESET [CMAKE_OPTION...] does so for the tests and every optional component too.
+configure_all() {
+  install_packages libgtest-dev libgmock-dev gfortran libsundials-dev pkg-config
+  install_python_packages 'nanobind>=2.9' pytest hypothesis scipy
+  configure "$@" -DBOTRYS_ENABLE_{TESTS,C,FORTRAN,PYTHON,SUNDIALS}=ON -DPython_EXECUTABLE="$python/python"
 }
 
 # build PRESET [TARGET...]

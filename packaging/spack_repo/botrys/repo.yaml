@@ -1,0 +1,3 @@
+repo:
+  namespace: botrys
+  api: v2.0

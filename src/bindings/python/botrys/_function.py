@@ -1,0 +1,131 @@
+"""Makes Python functions of the C calls: their inputs promoted, and their failures raised."""
+
+import atexit
+from functools import partial, partialmethod
+from typing import Any
+
+import numpy as np
+from numpy.linalg import LinAlgError
+
+from . import _native
+from ._libraries import NUMPY, Array, library_of
+from ._native import Holds
+
+REALS = {
+    "float32": "float32",
+    "float64": "float64",
+    "complex64": "float32",
+    "complex128": "float64",
+}
+NOT_FINITE = -1
+REASONS = {
+    -2: "its result overflows",
+    -3: "its result would be inaccurate",
+    -4: "a pivot index is out of range",
+}
+HOST_MEMORIES = (1, 3, 11)  # as DLPack numbers them
+
+_started = False
+_streams: dict[int, object] = {}  # kept alive, as Kokkos waits for each of them when it stops
+
+
+def function(
+    name: str, call: str, signature: str, singular: str = "Singular matrix"
+) -> _native.Function:
+    """The signature has letters for each operand's own axes, as in "nn, nk -> nk, :statuses"."""
+    inputs, results = (
+        [operand(text) for text in side.split(",")] for side in signature.split("->")
+    )
+    prepare = partial(Prepared, name, [holds for _, holds in inputs])
+    return _native.Function(name, call, inputs, results, prepare, partial(explain, name, singular))
+
+
+def operand(text: str) -> tuple[str, Holds]:
+    letters, _, holds = text.strip().partition(":")
+    return letters, Holds[holds or "scalars"]
+
+
+def start(gpu: int) -> None:
+    """Kokkos starts with the first call, and keeps to one GPU."""
+    global _started
+    if not _started:
+        _native.start(gpu)
+        atexit.register(_native.stop)
+        _started = True
+
+
+def promoted(name: str, types: list[str]) -> str:
+    for given in types:
+        if given not in REALS and not given.startswith(("int", "uint", "bool")):
+            raise TypeError(f"botrys.{name}: array type {given} is unsupported in linalg")
+    single = all(REALS.get(given) == "float32" for given in types)
+    if any(given.startswith("complex") for given in types):
+        return "complex64" if single else "complex128"
+    return "float32" if single else "float64"
+
+
+def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[Array, ...]:
+    """The inputs in one library, and in the types that the call takes."""
+    like = next((x for x in given if library_of(x) is not NUMPY), None)
+    library = library_of(like)
+    arrays = [library.adopt(x, like) for x in given]
+    types = [library.type_name(x) for x in arrays]
+    scalar = promoted(name, [t for t, h in zip(types, holds, strict=True) if h is Holds.scalars])
+    wanted = [
+        {Holds.scalars: scalar, Holds.reals: REALS[scalar], Holds.ints: "int32"}[h] for h in holds
+    ]
+    for found, kind, held in zip(types, wanted, holds, strict=True):
+        kinds = ("int", "uint") if held is Holds.ints else ("int", "uint", "bool", "float")
+        if held is not Holds.scalars and not found.startswith(kinds):
+            raise TypeError(f"botrys.{name}: an array of {found} cannot stand for {kind}")
+    return tuple(
+        x if found == kind else library.convert(x, kind)
+        for x, found, kind in zip(arrays, types, wanted, strict=True)
+    )
+
+
+class Prepared:
+    """What a call needs where its inputs are not plain NumPy arrays."""
+
+    def __init__(self, name: str, holds: list[Holds], given: tuple[Array, ...], out: Array) -> None:
+        self.name, self.out = name, out
+        self.inputs = converted(name, holds, given)
+        self.like = self.inputs[0]
+        self.library = library_of(self.like)
+        self.subclass = (
+            type(given[-1]) if isinstance(given[-1], np.ndarray) and self.library is NUMPY else None
+        )
+        memory, number = (1, 0) if self.library is NUMPY else self.like.__dlpack_device__()
+        start(0 if memory in HOST_MEMORIES else number)
+        stream, self.stream = self.library.stream(self.inputs)
+        _streams.setdefault(self.stream, stream)
+        self.waits = not self.library.has_streams
+
+    def make(self, maker: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        """The first result goes to `out`, if there is one."""
+        out, self.out = self.out, None
+        if out is None:
+            result = self.library.make(maker, shape, dtype.name, self.like)
+            return (
+                result.view(self.subclass)
+                if self.subclass and shape and dtype.kind != "i"
+                else result
+            )
+        if not self.library.is_writable(out):
+            raise ValueError(f"botrys.{self.name}: out is read-only, or of another library")
+        if tuple(out.shape) != shape or self.library.type_name(out) != dtype.name:
+            raise ValueError(f"botrys.{self.name}: out must hold {dtype} in the shape {shape}")
+        return out
+
+    empty = partialmethod(make, "empty")
+    zeros = partialmethod(make, "zeros")
+
+
+def explain(name: str, singular: str, statuses: Array) -> None:
+    """Raises for the first failure. Input that is not finite just gives NaN, as in NumPy."""
+    codes = library_of(statuses).to_host(statuses)
+    for place in np.argwhere((codes != 0) & (codes != NOT_FINITE))[:1]:
+        code = int(codes[tuple(place)])
+        reason = f"{singular}, found in step {code}" if code > 0 else REASONS[code]
+        matrix = f"matrix {place.tolist()}: " if place.size else ""
+        raise LinAlgError(f"botrys.{name}: {matrix}{reason}")

@@ -1,0 +1,138 @@
+"""The little that botrys asks of each array library."""
+
+import sys
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = Any
+"""An array of NumPy, PyTorch, CuPy or JAX; as an input, also whatever NumPy can make one of."""
+
+
+class NumPy:
+    """The others differ from it in a few things. Types are named as NumPy names them."""
+
+    module = "numpy"
+    has_streams = True
+    """If not, a result must be complete before the library sees it."""
+
+    def __init__(self) -> None:
+        self.xp: Any = sys.modules[self.module]
+
+    def adopt(self, x: Array, like: Array) -> Array:
+        array = (
+            np.from_dlpack(x)
+            if hasattr(x, "__dlpack__") and not hasattr(x, "__array__")
+            else np.asarray(x)
+        )
+        whole = all(stride % max(array.itemsize, 1) == 0 for stride in array.strides)
+        if array.dtype.isnative and array.flags.aligned and whole:
+            return array
+        return array.astype(array.dtype.newbyteorder("="), order="C")
+
+    def type_name(self, x: Array) -> str:
+        return str(x.dtype.name)
+
+    def convert(self, x: Array, name: str) -> Array:
+        return x.astype(name)
+
+    def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
+        """`maker` is "empty" or "zeros"."""
+        return getattr(np, maker)(shape, name)
+
+    def is_writable(self, x: Array) -> bool:
+        return isinstance(x, np.ndarray) and bool(x.flags.writeable)
+
+    def to_host(self, x: Array) -> np.ndarray:
+        return np.asarray(x)
+
+    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+        """The caller's stream, and its handle."""
+        return None, 0
+
+
+class CuPy(NumPy):
+    module = "cupy"
+
+    def adopt(self, x: Array, like: Array) -> Array:
+        return x if hasattr(x, "__dlpack__") else self.xp.asarray(x)
+
+    def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
+        with like.device:
+            return getattr(self.xp, maker)(shape, name)
+
+    def is_writable(self, x: Array) -> bool:
+        return isinstance(x, self.xp.ndarray)
+
+    def to_host(self, x: Array) -> np.ndarray:
+        return np.asarray(x.get())
+
+    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+        stream = self.xp.cuda.get_current_stream()
+        return stream, stream.ptr
+
+
+class Jax(NumPy):
+    """Its arrays are immutable, so botrys writes only to those that it has just made."""
+
+    module = "jax.numpy"
+    has_streams = False
+
+    def adopt(self, x: Array, like: Array) -> Array:
+        return x if isinstance(x, self.xp.ndarray) else self.xp.asarray(x, device=like.device)
+
+    def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
+        return self.xp.zeros(shape, name, device=like.device)
+
+    def is_writable(self, x: Array) -> bool:
+        return False
+
+    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+        sys.modules["jax"].block_until_ready(arrays)
+        return None, 0
+
+
+class PyTorch(NumPy):
+    module = "torch"
+
+    def adopt(self, x: Array, like: Array) -> Array:
+        if not isinstance(x, self.xp.Tensor):
+            return self.xp.as_tensor(
+                np.array(x), device=None if isinstance(x, np.ndarray) else like.device
+            )
+        if x.requires_grad and self.xp.is_grad_enabled():
+            raise ValueError("botrys: a tensor requires its gradient; use botrys.torch")
+        return x.detach().resolve_conj().resolve_neg()
+
+    def type_name(self, x: Array) -> str:
+        return str(x.dtype).removeprefix("torch.")
+
+    def convert(self, x: Array, name: str) -> Array:
+        return x.to(getattr(self.xp, name))
+
+    def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
+        return getattr(self.xp, maker)(shape, dtype=getattr(self.xp, name), device=like.device)
+
+    def is_writable(self, x: Array) -> bool:
+        return isinstance(x, self.xp.Tensor) and not (x.requires_grad or x.is_conj() or x.is_neg())
+
+    def to_host(self, x: Array) -> np.ndarray:
+        return np.from_dlpack(x.cpu())
+
+    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+        device = next((x.device for x in arrays if getattr(x, "is_cuda", False)), None)
+        stream = None if device is None else self.xp.cuda.current_stream(device)
+        return stream, 0 if stream is None else stream.cuda_stream
+
+
+NUMPY = NumPy()
+_BY_PACKAGE = {"cupy": CuPy, "jax": Jax, "jaxlib": Jax, "torch": PyTorch}
+_by_type: dict[type, NumPy] = {np.ndarray: NUMPY}
+
+
+def library_of(x: Array) -> NumPy:
+    kind = type(x)
+    if kind not in _by_type:
+        packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
+        _by_type[kind] = next((_BY_PACKAGE[p]() for p in packages if p in _BY_PACKAGE), NUMPY)
+    return _by_type[kind]
