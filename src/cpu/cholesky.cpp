@@ -22,7 +22,10 @@ class CholeskyKernel {
   int jobs_in_step() const { return a_.pack_size(); }
 
   void run(JobRange jobs) {
-    const auto queue = [&](Member next) { a_.prefetch(prefetcher_, next); };
+    const auto queue = [&](Member next) {
+      a_.prefetch(prefetcher_, next);
+      if (streams_ == 2) loader_.prefetch(prefetcher_, problem_.l[next].data, jobs_in_step());
+    };
     for_each_pack(
         problem_.batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
           Pack pack(problem_.batch, first, count, 0);
@@ -54,7 +57,7 @@ class CholeskyKernel {
         constexpr int K = decltype(panel)::value;
         W* l = a + k * pitch;
         BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
-          prefetcher_.step(lines_for<T>(n / 2 + 2));
+          prefetcher_.step(streams_ * lines_for<T>(n / 2 + 2));
           W* column = l + t * pitch;
           const auto caught_up = [&](Index i) BOTRYS_LAMBDA {
             W entry = column[i];
@@ -85,7 +88,7 @@ class CholeskyKernel {
     const W* l = a + k * pitch;
     in_pieces<update_width<W>>(begin, end, [&](auto wide, int first) BOTRYS_LAMBDA {
       constexpr int J = decltype(wide)::value;
-      prefetcher_.step(lines_for<T>(4 * J));
+      prefetcher_.step(streams_ * lines_for<T>(4 * J));
       W u[J][K];
       BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
         BOTRYS_UNROLL for (int t = 0; t < K; ++t) u[j][t] = conjugate(l[t * pitch + first + j]);
@@ -95,6 +98,7 @@ class CholeskyKernel {
   }
 
   const CholeskyProblem<T>& problem_;
+  int streams_ = problem_.l.data == problem_.a.data ? 1 : 2;
   LanesMatrices<T> a_;
   LanesLoader<T> loader_;
   Prefetcher prefetcher_;

@@ -68,7 +68,7 @@ class LeastSquaresKernel {
       : problem_(problem),
         solver_(problem.rows, problem.unknowns, 1, arena),
         a_(arena, problem.a, problem.rows, problem.unknowns,
-           {static_cast<int>(solver_.a().row_stride), 1, 0}),
+           {1, static_cast<int>(solver_.a().column_stride), 0}),
         b_(arena, problem.b, problem.rows, 1, {1, 1, 0}),
         x_(arena, problem.x, problem.unknowns, 1, {1, 1, 0}) {}
 

@@ -17,6 +17,22 @@ BOTRYS_INLINE RealOf<T> add_square(RealOf<T> sum, T x) {
   }
 }
 
+/// sum = add(sum, i) for each i in [1, length). Long sums are taken in four parts, whose steps need
+/// not wait for each other.
+template <class T, class Add>
+BOTRYS_INLINE T add_after_first(T sum, int length, Add add) {
+  int i = 1;
+  if (length > 8) {
+    T pieces[4] = {sum};
+    BOTRYS_ROLLED for (; i + 4 <= length; i += 4) {
+      BOTRYS_UNROLL for (int p = 0; p < 4; ++p) pieces[p] = add(pieces[p], i + p);
+    }
+    sum = (pieces[0] + pieces[1]) + (pieces[2] + pieces[3]);
+  }
+  BOTRYS_UNROLL_BY_4 for (; i < length; ++i) sum = add(sum, i);
+  return sum;
+}
+
 /// The squares of a column whose largest entries are near 1 or below. If they would underflow, they
 /// are those of the column times `boost`.
 template <class Real>
@@ -32,8 +48,9 @@ BOTRYS_INLINE Squares<RealOf<T>> column_squares(Matrix<T> x, int length) {
   using Real = RealOf<T>;
   using E = ElementOf<Real>;
   const auto sum = [&](Real boost, auto boosted) BOTRYS_LAMBDA {
-    Real below{};
-    BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) below = add_square(below, boosted(x(i, 0)));
+    const Real below = add_after_first(Real{}, length, [&](Real so_far, int i) BOTRYS_LAMBDA {
+      return add_square(so_far, boosted(x(i, 0)));
+    });
     return Squares<Real>{below, add_square(below, boosted(x(0, 0))), boost};
   };
   const Squares<Real> plain = sum(splat<Real>(1), [](T entry) BOTRYS_LAMBDA { return entry; });
@@ -61,7 +78,7 @@ BOTRYS_INLINE void make_reflection(const Team& team, Matrix<T> x, int length, T&
   const Real norm = squares.boosted_norm();
   const Real beta = select(done, real_part(alpha), select(real_part(alpha) > 0, -norm, norm));
   const T gap = alpha + from_real<T>(-beta);
-  const T inverse = select(done, T{}, reciprocal(gap, [](Real r) BOTRYS_LAMBDA { return 1 / r; }));
+  const T inverse = select(done, T{}, reciprocal(gap));
   once(team,
        [&] { tau = select(done, T{}, by_parts([&](Real part) { return part / -beta; }, gap)); });
   team.each(length, [&](Index i) {
@@ -77,10 +94,9 @@ BOTRYS_INLINE void reflect(const Team& team, Matrix<T> v, T tau, Matrix<T> c, in
   team.each(columns, [&](Index j) {
     const T* __restrict vector = v.data;
     T* __restrict column = &c(0, j);
-    T dot = *column;
-    BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) {
-      dot = add_product(dot, conjugate(vector[i * v.row_stride]), column[i * c.row_stride]);
-    }
+    const T dot = add_after_first(*column, length, [&](T sum, int i) BOTRYS_LAMBDA {
+      return add_product(sum, conjugate(vector[i * v.row_stride]), column[i * c.row_stride]);
+    });
     const T weight = tau * dot;
     *column = subtract_product(*column, from_real<T>(splat<RealOf<T>>(1)), weight);
     BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) {

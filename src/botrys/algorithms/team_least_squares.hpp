@@ -17,10 +17,15 @@ class LeastSquares {
   using Int = IntOf<Real>;
 
  public:
-  /// For `width` columns of B at a time. All matrices are stored by rows.
+  /// For `width` columns of B at a time. Threads take whole columns, so a team's matrices are
+  /// stored by rows, and those in lanes by columns.
   BOTRYS_INLINE constexpr LeastSquares(int rows, int unknowns, int width, Arena& arena)
       : m_(rows), n_(unknowns), steps_(smaller(rows, unknowns)) {
-    qr_ = {arena.take<T>(Index{m_} * (n_ | 1)), n_ | 1, 1};
+    if constexpr (std::is_arithmetic_v<Real>) {
+      qr_ = {arena.take<T>(Index{m_} * (n_ | 1)), n_ | 1, 1};
+    } else {
+      qr_ = {arena.take<T>(Index{n_} * (m_ | 1)), 1, m_ | 1};
+    }
     second_ = {arena.take<T>(Index{n_} * (steps_ | 1)), steps_ | 1, 1};
     y_ = {arena.take<T>(Index{larger(m_, n_)} * width), width, 1};
     taus_ = arena.take<T>(2 * steps_);
