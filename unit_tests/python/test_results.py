@@ -133,6 +133,9 @@ def test_any_strides_and_types():
             botrys.solve(odd, b[:, ::-1]), np.linalg.solve(odd, b[:, ::-1]), atol=1e-14
         )
         np.testing.assert_allclose(botrys.expm(odd), sl.expm(np.array(odd, float)), atol=1e-8)
+    records = np.zeros((2, 2), [("pad", "f8"), ("value", "c16")])
+    records["value"] = [[0, 2j], [4, 0]]
+    assert botrys.det(records["value"]) == -8j
     assert botrys.solve(np.eye(2, dtype=int), np.ones(2, "float32")).dtype == np.float64
     assert botrys.solve(np.eye(2, dtype="complex64"), np.ones(2)).dtype == np.complex128
 
@@ -151,13 +154,20 @@ def test_failures_name_the_matrix(put):
         botrys.expm(put(1e3 * a))
 
 
+def test_results_share_no_memory(put):
+    results = [botrys.det(put(k * np.eye(2))) for k in (2, 3)]
+    assert [float(det) for det in results] == [4, 9]
+
+
 def test_misuse_writes_nothing():
     a, out = np.eye(3), np.zeros((3, 3))
+    deep = np.zeros((2, 2, 2, 3, 3))
     frozen = np.broadcast_to(out, (3, 3))
     for call, error, words in [
         (lambda: botrys.inv(a, out=frozen), ValueError, "read-only"),
         (lambda: botrys.inv(a, out=out[:2]), ValueError, "shape"),
         (lambda: botrys.inv(out, out=out.T), ValueError, "overlaps"),
+        (lambda: botrys.inv(deep, out=deep[::-1, :, ::-1]), ValueError, "join into two"),
         (lambda: botrys.solve(a, np.ones((2, 3))), ValueError, r"dimensions in the shape \(2, 3\)"),
         (lambda: botrys.solve(a, 1.0), ValueError, "too few"),
         (lambda: botrys.inv(a[:2], out=out), botrys.LinAlgError, "square"),
@@ -183,6 +193,7 @@ def test_threads_run_at_once():
     assert [np.array_equal(found, exact) for found in results] == [True] * 4
 
 
+@pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_does_not_wait_for_threads():
     a = random(3000, 12, 12)
     exact = botrys.expm(a)

@@ -67,6 +67,8 @@ class Batch {
     looped_ = axes_.size() - std::min<std::size_t>(axes_.size(), 2);
   }
 
+  bool takes_one_call() const { return looped_ == 0; }
+
   /// Calls f(arrays for C) until it returns other than BOTRYS_OK, and returns that.
   template <class F>
   int each(F f) const {

@@ -94,7 +94,11 @@ class Function {
       arrays[count++].own_axes = shapes.present(letters).size();
     }
 
-    const int code = compute(Batch({arrays.data(), count}, shapes.batch()), info, waits, options);
+    const Batch batch({arrays.data(), count}, shapes.batch());
+    // Each of several calls would check only its own part for overlap.
+    if (!out.is_none() && !batch.takes_one_call())
+      throw nb::value_error("botrys: with out, the batch axes of all arrays must join into two");
+    const int code = compute(batch, info, waits, options);
     code == BOTRYS_MATRIX_FAILED ? void(explain_(statuses)) : raise_unless_ok(code);
     return results.size() == 1 ? nb::object(results[0]) : nb::tuple(results);
   }
