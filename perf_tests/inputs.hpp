@@ -41,7 +41,7 @@ double worst_error(const std::vector<Batch<T>>& batches,
 
 template <class T>
 Index batch_size(int n) {
-  return std::clamp<Index>(settings().bytes / Index{sizeof(T)} / n / n, 1, 1 << 24);
+  return std::clamp<Index>(settings().bytes / Index{sizeof(T)} / n / n, 1, settings().count);
 }
 
 /// `entries` are read or written, and `multiplications` are of T.

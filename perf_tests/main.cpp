@@ -1,6 +1,7 @@
 // The benchmark program. Beside Google Benchmark's own flags, it takes
 //   --sizes=3-16,22,54   --megabytes=N (of matrices in a batch)   --repeats=N   --peers=FILE
 //   --vendor (to time the vendor path at every size)   --unchecked (to skip the errors)
+//   --count=N (the most matrices in a batch)   --sides=N (of the dense solves; 0 for n)
 #include <benchmark/benchmark.h>
 
 #include <botrys/botrys.hpp>
@@ -52,6 +53,10 @@ void parse_flag(const std::string& flag) {
     current.bytes = Index{std::stoi(value)} << 20;
   } else if (flag.starts_with("--repeats=")) {
     current.repeats = std::stoi(value);
+  } else if (flag.starts_with("--count=")) {
+    current.count = std::stoi(value);
+  } else if (flag.starts_with("--sides=")) {
+    current.sides = std::stoi(value);
   } else if (flag == "--unchecked") {
     current.checked = false;
   } else if (flag == "--vendor") {

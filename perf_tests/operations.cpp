@@ -24,20 +24,19 @@ struct Spec {
   const char* name;
   double entries, multiplications;
   Kind kind = Kind::general;
-  bool square_b = false;  ///< B and X are n x n, and not vectors.
-  bool shared = false;    ///< One A serves the whole batch.
+  int sides = 1;        ///< The columns of B and X.
+  bool shared = false;  ///< One A serves the whole batch.
 };
 
 template <class T>
 Data<T> make_data(const Spec& spec, Layout layout, int n) {
   const Index count = spec.shared ? batch_size<T>(n) * n / 2 : batch_size<T>(n),
               matrices = spec.shared ? 1 : count;
-  const int columns = spec.square_b ? n : 1;
   const bool left = layout == Layout::left;
   return {random_batch<T>(layout, matrices, n, n, spec.kind),
-          random_batch<T>(layout, count, n, columns),
+          random_batch<T>(layout, count, n, spec.sides),
           allocate<T>(layout, matrices, n, n),
-          allocate<T>(layout, count, n, columns),
+          allocate<T>(layout, count, n, spec.sides),
           allocate<T>(layout, matrices, n, n),
           decltype(Data<T>::pivots)(
               "pivots", Kokkos::LayoutStride(matrices, left ? 1 : n, n, left ? matrices : 1)),
@@ -58,7 +57,7 @@ void add_operation(int n, const Spec& spec, Prepare prepare, Call call, Error er
     };
     return Trial{static_cast<Index>(d.x.extent(0)), std::move(run), std::move(measure), restore};
   };
-  for (const Layout layout : tuned_layouts) {
+  for (const Layout layout : {Layout::rows, Layout::columns, Layout::left, Layout::padded}) {
     add(row, ours + name(layout), [=] {
       const Data<T> d = make_data<T>(spec, layout, n);
       return trial(
@@ -69,7 +68,7 @@ void add_operation(int n, const Spec& spec, Prepare prepare, Call call, Error er
     add(row, peer.name, [=] {
       const Data<T> d = make_data<T>(spec, Layout::columns, n);
       const Run run = peer.bind({n, static_cast<Index>(d.x.extent(0)), d.a.data(), d.x.data(),
-                                 d.other.data(), d.pivots.data()});
+                                 d.other.data(), d.pivots.data(), 0, spec.sides});
       return trial(d, run, [=] { return peer.checked ? error(d) : NAN; });
     });
   }
@@ -80,7 +79,8 @@ void add_operations(int n) {
   using D = const Data<T>&;
   const Exec exec;
   const botrys::Path path = settings().vendor ? botrys::Path::vendor : botrys::Path::automatic;
-  const double n2 = n * n, n3 = n2 * n;
+  const int k = settings().sides > 0 ? settings().sides : n;
+  const double n2 = n * n, n3 = n2 * n, both_sides = 2.0 * n * k, triangle = n * (n + 1) / 2.0;
   const auto as_is = [](D) {};
   const auto lu_factor = [=](D d) {
     botrys::lu_factor(exec, d.a, d.pivots, d.info, {.path = path});
@@ -108,7 +108,8 @@ void add_operations(int n) {
   const auto after = [=](auto call) { return [=](D d) { return call(d), residual(d); }; };
   const auto unchecked = [](D) { return NAN; };
 
-  add_operation<T>(n, {"solve", n2 + 2 * n, n3 / 3 + n2}, as_is, solve, residual);
+  add_operation<T>(n, {"solve", n2 + both_sides, n3 / 3 + n2 * k, Kind::general, k}, as_is, solve,
+                   residual);
   add_operation<T>(
       n, {.name = "shared_solve", .entries = 2.0 * n, .multiplications = n2, .shared = true}, as_is,
       solve, residual);
@@ -118,8 +119,8 @@ void add_operations(int n) {
       against([](const Dense& a, const Dense&) { return taylor_expm(a); }));
   add_operation<T>(n, {"lu_factor", 2 * n2 + 4.0 * n / sizeof(T), n3 / 3}, as_is, lu_factor,
                    after(lu_solve));
-  add_operation<T>(n, {"lu_solve", n2 + 2 * n + 4.0 * n / sizeof(T), n2}, lu_factor, lu_solve,
-                   residual);
+  add_operation<T>(n, {"lu_solve", n2 + both_sides + 4.0 * n / sizeof(T), n2 * k, Kind::general, k},
+                   lu_factor, lu_solve, residual);
   add_operation<T>(
       n,
       {"factor_and_20", (2 + solves) * (n2 + 4.0 * n / sizeof(T)) + 2 * solves * n,
@@ -155,29 +156,29 @@ void add_operations(int n) {
       n, {"rcond", n2 + 1, n3 / 3}, as_is,
       [=](D d) { botrys::rcond(exec, d.a, d.reals, {.path = path}); }, unchecked);
   add_operation<T>(
-      n, {"triangular_solve", n * (n + 5) / 2.0, n2 / 2, Kind::lower}, as_is,
+      n, {"triangular_solve", triangle + both_sides, n2 * k / 2, Kind::lower, k}, as_is,
       [=](D d) { botrys::triangular_solve(exec, d.a, d.b, d.x, d.info, {.path = path}); },
       residual);
   add_operation<T>(n, {"cholesky_factor", n2 + n, n3 / 6, Kind::positive}, as_is, cholesky_factor,
                    after(cholesky_solve));
-  add_operation<T>(n, {"cholesky_solve", n * (n + 5) / 2.0, n2, Kind::positive}, cholesky_factor,
-                   cholesky_solve, residual);
+  add_operation<T>(n, {"cholesky_solve", triangle + both_sides, n2 * k, Kind::positive, k},
+                   cholesky_factor, cholesky_solve, residual);
   add_operation<T>(
-      n, {"gemm", 3 * n2, n3, Kind::general, true}, as_is,
+      n, {"gemm", 3 * n2, n3, Kind::general, n}, as_is,
       [=](D d) { botrys::gemm(exec, 1, d.a, d.x, 0, d.other, {.path = path}); },
       against(std::multiplies<>()));
   add_operation<T>(
       n, {"transpose", 2 * n2, 0}, as_is, [=](D d) { botrys::transpose(exec, d.a, d.other); },
       against([](const Dense& a, const Dense&) { return transposed(a); }));
   add_operation<T>(
-      n, {"qr", 3 * n2, 4 * n3 / 3, Kind::general, true}, as_is,
+      n, {"qr", 3 * n2, 4 * n3 / 3, Kind::general, n}, as_is,
       [=](D d) { botrys::qr(exec, d.a, d.x, d.other, {.path = path}); },
       [](D d) {
         return worst_error<T>({d.source, d.x, d.other},
                               [](const auto& m) { return relative_error(m[1] * m[2], m[0]); });
       });
   add_operation<T>(
-      n, {"least_squares", n2 + 2 * n, 2 * n3 / 3}, as_is,
+      n, {"least_squares", n2 + both_sides, 2 * n3 / 3 + 1.5 * n2 * k, Kind::general, k}, as_is,
       [=](D d) { botrys::least_squares(exec, d.a, d.b, d.x, d.info); }, residual);
 }
 

@@ -58,8 +58,8 @@ void Table::print(const Ceilings& ceilings) const {
   std::printf("Nanoseconds a matrix. The ratio is that of the slower of rows and columns.\n\n");
   std::printf(
       "| operation | scalar | n | rows | columns | left | best peer | its time | ratio | left "
-      "ratio | floor | residual |\n");
-  std::printf("|---|---|--:|--:|--:|--:|---|--:|--:|--:|--:|--:|\n");
+      "ratio | floor | residual | padded |\n");
+  std::printf("|---|---|--:|--:|--:|--:|---|--:|--:|--:|--:|--:|--:|\n");
   for (const auto& entry : rows_) {
     const Results& results = entry.second;
     const Row& row = results.row;
@@ -70,11 +70,12 @@ void Table::print(const Ceilings& ceilings) const {
     const auto [peer, peer_time] = best_peer(results);
     const double peak =
         row.scalar.ends_with("float") ? ceilings.single_flops_per_ns : ceilings.double_flops_per_ns;
-    std::printf("| %s | %s | %d | %.4g | %.4g | %.4g | %s | %.4g | %.1f | %.1f | %.3g | %.0e |\n",
-                row.operation.c_str(), row.scalar.c_str(), row.n, time("rows"), time("columns"),
-                time("left"), peer.c_str(), peer_time,
-                peer_time / std::fmax(time("rows"), time("columns")), peer_time / time("left"),
-                std::max(row.bytes / ceilings.bytes_per_ns, row.flops / peak), results.error);
+    std::printf(
+        "| %s | %s | %d | %.4g | %.4g | %.4g | %s | %.4g | %.1f | %.1f | %.3g | %.0e | %.4g |\n",
+        row.operation.c_str(), row.scalar.c_str(), row.n, time("rows"), time("columns"),
+        time("left"), peer.c_str(), peer_time, peer_time / std::fmax(time("rows"), time("columns")),
+        peer_time / time("left"), std::max(row.bytes / ceilings.bytes_per_ns, row.flops / peak),
+        results.error, time("padded"));
   }
 }
 

@@ -42,7 +42,7 @@ struct Lists {
   Buffers d;
   int n = d.n, count = static_cast<int>(d.count);
   Kokkos::View<std::uintptr_t*> tables[3] = {pointers(d.a, count, n* n * sizeof(T)),
-                                             pointers(d.b, count, n * sizeof(T)),
+                                             pointers(d.b, count, sizeof(T) * n * d.sides),
                                              pointers(d.other, count, n* n * sizeof(T))};
   Kokkos::View<int*> statuses = Kokkos::View<int*>("info", d.count);
   T **a = list(0), **b = list(1), **other = list(2);
@@ -74,8 +74,8 @@ void offer_all() {
     check(PERF_CUDA(cublas, getrfBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.info, l.count));
   };
   const auto getrs = [](L l) {
-    check(PERF_CUDA(cublas, getrsBatched)(handle(), plain, l.n, 1, l.a, l.n, l.d.pivots, l.b, l.n,
-                                          &refused, l.count));
+    check(PERF_CUDA(cublas, getrsBatched)(handle(), plain, l.n, l.d.sides, l.a, l.n, l.d.pivots,
+                                          l.b, l.n, &refused, l.count));
   };
   add("solve", [=](L l) { getrf(l), getrs(l); });
   add("lu_factor", getrf);
@@ -101,15 +101,17 @@ void offer_all() {
     check(PERF_CUDA(cublas, getriBatched)(handle(), l.n, l.a, l.n, l.d.pivots, l.other, l.n, l.info,
                                           l.count));
   });
-  add("triangular_solve", [](L l) {
-    check(PERF_CUDA(cublas, trsmBatched)(handle(), CUBLAS_SIDE_LEFT, lower, plain,
-                                         CUBLAS_DIAG_NON_UNIT, l.n, 1, &one, l.a, l.n, l.b, l.n,
-                                         l.count));
-  });
+  const auto trsm = [](L l, cublasOperation_t op) {
+    check(PERF_CUDA(cublas, trsmBatched)(handle(), CUBLAS_SIDE_LEFT, lower, op,
+                                         CUBLAS_DIAG_NON_UNIT, l.n, l.d.sides, &one, l.a, l.n, l.b,
+                                         l.n, l.count));
+  };
+  add("triangular_solve", [=](L l) { trsm(l, plain); });
   add("cholesky_factor", [](L l) {
     check(PERF_CUDA(cusolverDn, potrfBatched)(solver(), lower, l.n, l.a, l.n, l.info, l.count));
   });
-  add("cholesky_solve", [](L l) {
+  add("cholesky_solve", [=](L l) {
+    if (l.d.sides > 1) return trsm(l, plain), trsm(l, CUBLAS_OP_C);  // potrs takes one side
     check(PERF_CUDA(cusolverDn, potrsBatched)(solver(), lower, l.n, 1, l.a, l.n, l.b, l.n, l.info,
                                               l.count));
   });
@@ -127,23 +129,24 @@ void offer_all() {
           const Kokkos::View<char*> work("work", sizeof(T) * (d.n + 256) * (d.n + 256) * 2);
           return [=, lists = Lists<T>{d}] {
             for (Index m = 0; m < d.count; ++m) {
-              call(d.n, static_cast<T*>(d.a) + m * d.n * d.n, static_cast<T*>(d.b) + m * d.n,
-                   d.pivots + m * d.n, reinterpret_cast<T*>(work.data()), lists.info);
+              call(d.n, d.sides, static_cast<T*>(d.a) + m * d.n * d.n,
+                   static_cast<T*>(d.b) + m * d.n * d.sides, d.pivots + m * d.n,
+                   reinterpret_cast<T*>(work.data()), lists.info);
             }
           };
         },
         from_size(256));
   };
-  const auto factor = [](int n, T* a, T*, int* pivots, T* work, int* info) {
+  const auto factor = [](int n, int, T* a, T*, int* pivots, T* work, int* info) {
     check(PERF_CUDA(cusolverDn, getrf)(solver(), n, n, a, n, work, pivots, info));
   };
-  const auto substitute = [](int n, T* a, T* b, int* pivots, T*, int* info) {
-    check(PERF_CUDA(cusolverDn, getrs)(solver(), plain, n, 1, a, n, pivots, b, n, info));
+  const auto substitute = [](int n, int sides, T* a, T* b, int* pivots, T*, int* info) {
+    check(PERF_CUDA(cusolverDn, getrs)(solver(), plain, n, sides, a, n, pivots, b, n, info));
   };
   loop("lu_factor", factor);
   loop("lu_solve", substitute);
   loop("solve", [=](auto... arguments) { factor(arguments...), substitute(arguments...); });
-  loop("cholesky_factor", [](int n, T* a, T*, int*, T* work, int* info) {
+  loop("cholesky_factor", [](int n, int, T* a, T*, int*, T* work, int* info) {
     check(PERF_CUDA(cusolverDn, potrf)(solver(), lower, n, a, n, work, n * n, info));
   });
   // It has no batched routine that forms Q, so this is half of the work.

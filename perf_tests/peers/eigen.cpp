@@ -15,6 +15,7 @@ using T = PERF_SCALAR;
 constexpr int size = PERF_SIZE == any_size ? Eigen::Dynamic : PERF_SIZE;
 using Matrix = Eigen::Matrix<T, size, size>;
 using Vector = Eigen::Matrix<T, size, 1>;
+using Sides = Eigen::Matrix<T, size, Eigen::Dynamic>;
 
 using Map = Eigen::Map<Matrix>;
 
@@ -22,8 +23,16 @@ struct Work {
   Eigen::PartialPivLU<Matrix> lu;
   Vector x;
   Matrix in, out;
+  Sides many;
 
-  explicit Work(int n) : lu(n), x(n), in(n, n), out(n, n) {}
+  Work(int n, int sides) : lu(n), x(n), in(n, n), out(n, n), many(n, sides) {}
+
+  /// Calls f(B of member m, room for a copy).
+  template <class F>
+  void with_sides(T* b, Index m, F f) {
+    if (many.cols() == 1) return f(Eigen::Map<Vector>(b + m * x.size(), x.size()), x);
+    f(Eigen::Map<Sides>(b + m * many.size(), many.rows(), many.cols()), many);
+  }
 };
 
 /// Offers a loop of call(work, a, all of b, m, other).
@@ -31,7 +40,7 @@ template <class Call>
 void loop(const char* operation, Call call) {
   const auto bind = [call](Buffers d) -> Run {
     return [=] {
-      Work state(d.n);
+      Work state(d.n, d.sides);
       for (Index m = 0; m < d.count; ++m) {
         const Index start = m * d.n * d.n;
         call(state, Map(static_cast<T*>(d.a) + start, d.n, d.n), static_cast<T*>(d.b), m,
@@ -44,8 +53,7 @@ void loop(const char* operation, Call call) {
 
 const bool offered = [] {
   loop("solve", [](Work& w, const Map& a, T* b, Index m, const Map&) {
-    Eigen::Map<Vector> right(b + m * a.rows(), a.rows());
-    right = w.x = w.lu.compute(a).solve(right);
+    w.with_sides(b, m, [&](auto right, auto& x) { right = x = w.lu.compute(a).solve(right); });
   });
   loop("expm", [](Work& w, const Map& a, T*, Index, Map f) { f = w.out = (w.in = a).exp(); });
   loop("lu_factor", [](Work& w, Map a, T*, Index, const Map&) { a = w.lu.compute(a).matrixLU(); });
@@ -53,8 +61,9 @@ const bool offered = [] {
   loop("determinant", [](Work& w, const Map& a, T* b, Index m, const Map&) {
     b[m] = w.lu.compute(a).determinant();
   });
-  loop("triangular_solve", [](Work&, Map a, T* b, Index m, const Map&) {
-    a.triangularView<Eigen::Lower>().solveInPlace(Eigen::Map<Vector>(b + m * a.rows(), a.rows()));
+  loop("triangular_solve", [](Work& w, Map a, T* b, Index m, const Map&) {
+    w.with_sides(b, m,
+                 [&](auto right, auto&) { a.triangularView<Eigen::Lower>().solveInPlace(right); });
   });
   loop("cholesky_factor", [](Work& w, Map a, T*, Index, const Map&) {
     a = Eigen::LLT<Eigen::Ref<Matrix>>(w.in = a).matrixLLT();

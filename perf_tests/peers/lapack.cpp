@@ -31,7 +31,7 @@ Routine routine(void* library, const std::string& name) {
 /// One matrix, and room for all else that a routine asks for.
 template <class T>
 struct One {
-  int n, one = 1, info = 0, size = 64 * n + 64;
+  int n, sides, one = 1, info = 0, size = 64 * n + 64;
   T *a = nullptr, *b = nullptr, *other = nullptr;
   int* pivots = nullptr;
   T unit = 1, zero = 0;
@@ -43,13 +43,12 @@ void offer_loops(const std::string& name, void* library) {
   const auto loop = [&](const char* operation, const std::string& first, const std::string& second,
                         auto call) {
     const Routine f = routine<T>(library, first + '_'), g = routine<T>(library, second + '_');
-    const bool square_b = operation == std::string_view("gemm");
     offer<T>(operation, name, [=](Buffers d) -> Run {
-      return [=, m = One<T>{d.n}]() mutable {
+      return [=, m = One<T>{d.n, d.sides}]() mutable {
         for (Index i = 0; i < d.count; ++i) {
           m.a = static_cast<T*>(d.a) + i * d.n * d.n;
           m.other = static_cast<T*>(d.other) + i * d.n * d.n;
-          m.b = static_cast<T*>(d.b) + i * d.n * (square_b ? d.n : 1);
+          m.b = static_cast<T*>(d.b) + i * d.n * d.sides;
           m.pivots = d.pivots + i * d.n;
           call(f, g, m);
         }
@@ -60,16 +59,16 @@ void offer_loops(const std::string& name, void* library) {
   constexpr bool real = std::is_arithmetic_v<T>;
   const auto getrf = [](Routine f, Routine, M m) { f(&m.n, &m.n, m.a, &m.n, m.pivots, &m.info); };
   loop("solve", "gesv", "gesv",
-       [](Routine f, Routine, M m) { f(&m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info); });
+       [](Routine f, Routine, M m) { f(&m.n, &m.sides, m.a, &m.n, m.pivots, m.b, &m.n, &m.info); });
   loop("lu_factor", "getrf", "getrf", getrf);
   loop("determinant", "getrf", "getrf", getrf);
   loop("lu_solve", "getrs", "getrs", [](Routine f, Routine, M m) {
-    f("N", &m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
+    f("N", &m.n, &m.sides, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
   });
   const Routine outer = routine<T>(library, real ? "ger_" : "gerc_");
   loop("solve_adjoint", "getrf", "getrs", [=](Routine f, Routine g, M m) {
     getrf(f, g, m);
-    g("C", &m.n, &m.one, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
+    g("C", &m.n, &m.sides, m.a, &m.n, m.pivots, m.b, &m.n, &m.info);
     outer(&m.n, &m.n, &m.unit, m.b, &m.one, m.b, &m.one, m.other, &m.n);
   });
   loop("inverse", "getrf", "getri", [=](Routine f, Routine g, M m) {
@@ -80,12 +79,14 @@ void offer_loops(const std::string& name, void* library) {
     getrf(f, g, m);
     g("1", &m.n, m.a, &m.n, &m.unit, m.b, m.work.data(), m.more.data(), &m.info);
   });
-  loop("triangular_solve", "trsv", "trsv",
-       [](Routine f, Routine, M m) { f("L", "N", "N", &m.n, m.a, &m.n, m.b, &m.one); });
+  loop("triangular_solve", "trsv", "trsm", [](Routine f, Routine g, M m) {
+    if (m.sides == 1) return f("L", "N", "N", &m.n, m.a, &m.n, m.b, &m.one);
+    g("L", "L", "N", "N", &m.n, &m.sides, &m.unit, m.a, &m.n, m.b, &m.n);
+  });
   loop("cholesky_factor", "potrf", "potrf",
        [](Routine f, Routine, M m) { f("L", &m.n, m.a, &m.n, &m.info); });
   loop("cholesky_solve", "potrs", "potrs",
-       [](Routine f, Routine, M m) { f("L", &m.n, &m.one, m.a, &m.n, m.b, &m.n, &m.info); });
+       [](Routine f, Routine, M m) { f("L", &m.n, &m.sides, m.a, &m.n, m.b, &m.n, &m.info); });
   loop("gemm", "gemm", "gemm", [](Routine f, Routine, M m) {
     f("N", "N", &m.n, &m.n, &m.n, &m.unit, m.a, &m.n, m.b, &m.n, &m.zero, m.other, &m.n);
   });
@@ -97,7 +98,7 @@ void offer_loops(const std::string& name, void* library) {
   loop("least_squares", "gelsy", "gelsy", [](Routine f, Routine, M m) {
     int rank = 0;  // the real routines take `more` for their info
     std::fill_n(m.pivots, m.n, 0);
-    f(&m.n, &m.n, &m.one, m.a, &m.n, m.b, &m.n, m.pivots, &m.zero, &rank, m.work.data(), &m.size,
+    f(&m.n, &m.n, &m.sides, m.a, &m.n, m.b, &m.n, m.pivots, &m.zero, &rank, m.work.data(), &m.size,
       m.more.data(), &m.info);
   });
   offer<T>("shared_solve", name, [gesv = routine<T>(library, "gesv_")](Buffers d) -> Run {
@@ -140,7 +141,7 @@ void offer_mkl_batch(void* library) {
                 getrs = routine<T>(library, "getrs_batch_strided");
   for (const std::string operation : {"solve", "lu_factor", "lu_solve"}) {
     offer<T>(operation, "oneMKL batch", [=](Buffers d) -> Run {
-      const int n = d.n, one = 1, entries = n * n, most = std::max(2, 32768 / entries);
+      const int n = d.n, entries = n * n, step = n * d.sides, most = std::max(2, 32768 / entries);
       return [=, info = std::vector<int>(most)]() mutable {
         for (Index m = 0; m < d.count; m += most) {
           const int piece = static_cast<int>(std::min<Index>(most, d.count - m));
@@ -149,8 +150,8 @@ void offer_mkl_batch(void* library) {
           if (operation != "lu_solve")
             getrf(&n, &n, lu, &n, &entries, pivots, &n, &piece, info.data());
           if (operation == "lu_factor") continue;
-          getrs("N", &n, &one, lu, &n, &entries, pivots, &n, static_cast<T*>(d.b) + m * n, &n, &n,
-                &piece, info.data());
+          getrs("N", &n, &d.sides, lu, &n, &entries, pivots, &n, static_cast<T*>(d.b) + m * step,
+                &n, &step, &piece, info.data());
         }
       };
     });

@@ -20,8 +20,9 @@ struct Buffers {
   Index count;
   void *a, *b, *other;
   int* pivots;
-  int width =
-      0;  ///< Of a band on each side. It is stored as for gbsv, or as three arrays if this is 1.
+  /// Of a band on each side. It is stored as for gbsv, or as three arrays if this is 1.
+  int width = 0;
+  int sides = 1;  ///< The columns of `b`.
 };
 
 struct Peer {

@@ -24,7 +24,7 @@ rocblas_handle handle() {
 template <class T>
 struct Typed {
   Buffers d;
-  int n = d.n, entries = n * n, count = static_cast<int>(d.count);
+  int n = d.n, entries = n * n, sides = d.sides, count = static_cast<int>(d.count);
   T *a = static_cast<T*>(d.a), *b = static_cast<T*>(d.b), *other = static_cast<T*>(d.other);
   Kokkos::View<int*> info = Kokkos::View<int*>("info", d.count);
 };
@@ -56,8 +56,8 @@ void offer_all() {
                                       l.info.data(), l.count));
   };
   const auto getrs = [](L l) {
-    check(PERF_ROCM(rocsolver, getrs)(handle(), plain, l.n, 1, l.a, l.n, l.entries, l.d.pivots, l.n,
-                                      l.b, l.n, l.n, l.count));
+    check(PERF_ROCM(rocsolver, getrs)(handle(), plain, l.n, l.sides, l.a, l.n, l.entries,
+                                      l.d.pivots, l.n, l.b, l.n, l.n * l.sides, l.count));
   };
   add("solve", [=](L l) { getrf(l), getrs(l); });
   add("lu_factor", getrf);
@@ -69,16 +69,18 @@ void offer_all() {
                                       l.info.data(), l.count));
   });
   add("triangular_solve", [](L l) {
-    check(PERF_ROCM(rocblas, trsv)(handle(), lower, plain, rocblas_diagonal_non_unit, l.n, l.a, l.n,
-                                   l.entries, l.b, 1, l.n, l.count));
+    const T one{1};
+    check(PERF_ROCM(rocblas, trsm)(handle(), rocblas_side_left, lower, plain,
+                                   rocblas_diagonal_non_unit, l.n, l.sides, &one, l.a, l.n,
+                                   l.entries, l.b, l.n, l.n * l.sides, l.count));
   });
   add("cholesky_factor", [](L l) {
     check(PERF_ROCM(rocsolver, potrf)(handle(), lower, l.n, l.a, l.n, l.entries, l.info.data(),
                                       l.count));
   });
   add("cholesky_solve", [](L l) {
-    check(PERF_ROCM(rocsolver, potrs)(handle(), lower, l.n, 1, l.a, l.n, l.entries, l.b, l.n, l.n,
-                                      l.count));
+    check(PERF_ROCM(rocsolver, potrs)(handle(), lower, l.n, l.sides, l.a, l.n, l.entries, l.b, l.n,
+                                      l.n * l.sides, l.count));
   });
   add("gemm", [](L l) { multiply<T, index>(l.n, l.a, l.b, l.other, l.count); });
 }

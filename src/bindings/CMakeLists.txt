@@ -21,6 +21,9 @@ endfunction()
 if(BOTRYS_ENABLE_C OR BOTRYS_ENABLE_FORTRAN)
   botrys_foreign_library(c $<TARGET_OBJECTS:botrys_c_calls>)
   target_link_libraries(botrys_c PRIVATE botrys)
+  if(Kokkos_ENABLE_CUDA)  # the machine that links may have no driver
+    target_link_options(botrys_c INTERFACE LINKER:--allow-shlib-undefined)
+  endif()
   target_include_directories(botrys_c PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/c> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   file(RELATIVE_PATH pc_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)

@@ -147,7 +147,7 @@ class Function {
 }  // namespace
 }  // namespace botrys::python
 
-NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro's
+NB_MODULE(_native, native) {  // NOLINT(performance-unnecessary-value-param): the macro's
   using namespace botrys::python;
   using namespace nb::literals;
   nb::set_leak_warnings(
@@ -160,19 +160,19 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
       PyErr_SetString(type.ptr(), error.what());
     }
   });
-  module.def("version", botrys_version);
-  module.def("start", [](int device) {
+  native.def("version", botrys_version);
+  native.def("start", [](int device) {
     raise_unless_ok(botrys_start(device));
     started = true;
   });
-  module.def("stop", [] { raise_unless_ok(botrys_stop()); });
-  nb::enum_<Holds>(module, "Holds")
+  native.def("stop", [] { raise_unless_ok(botrys_stop()); });
+  nb::enum_<Holds>(native, "Holds")
       .value("scalars", Holds::scalars)
       .value("triangles", Holds::triangles)
       .value("reals", Holds::reals)
       .value("ints", Holds::ints)
       .value("statuses", Holds::statuses);
-  nb::class_<Function>(module, "Function")
+  nb::class_<Function>(native, "Function")
       .def(nb::init<std::string, const std::string&, std::vector<Operand>, std::vector<Operand>,
                     nb::object, nb::object>())
       .def(
