@@ -29,7 +29,8 @@ enum {
 
 enum {
   BOTRYS_READ_ONLY = 1,
-  BOTRYS_BATCH_LAST = 2 /* as in Fortran: (row, column, batch) */
+  BOTRYS_BATCH_LAST = 2, /* as in Fortran: (row, column, batch) */
+  BOTRYS_ON_HOST = 4     /* saves asking the GPU's driver where it is */
 };
 
 enum { BOTRYS_MAX_RANK = 5 };

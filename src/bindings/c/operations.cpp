@@ -29,7 +29,7 @@ FunctionArguments any_function(Reader& r, Function kind, Array a, Array info) {
 }
 
 void set_times(Reader& r, FunctionArguments& all, Array t) {
-  if (t.rank == 0 && gpu::owner_of(t.data) == gpu::host) {
+  if (t.rank == 0 && owner_of(t) == gpu::host) {
     const auto time = r.number("t", t);
     if (time.imag() != 0) r.fail("t must be real");
     all.time = time.real();

@@ -72,11 +72,10 @@ void Reader::check(const char* name, const botrys_array& array, int type) {
   if (array.data == nullptr) refuse(" is a null pointer");
   if (reinterpret_cast<std::uintptr_t>(array.data) % type_of(type_of(type).real).bytes != 0)
     refuse(" is not aligned");
-  locate(name, array.data);
+  locate(name, owner_of(array));
 }
 
-void Reader::locate(const char* name, const void* data) {
-  const int owner = gpu::owner_of(data);
+void Reader::locate(const char* name, int owner) {
   const auto refuse = [&](const char* other, int its_owner) {
     fail(name + (" is on " + place_of(owner)) + ", and " + other + " on " + place_of(its_owner));
   };
@@ -135,8 +134,7 @@ botrys_array Reader::unstack(const char* name, botrys_array array, Index& count,
 
 Kokkos::complex<double> Reader::number(const char* name, const botrys_array& array) const {
   const int real = type_of(array.type).real;
-  if (array.rank != 0 || array.data == nullptr || real == 0 ||
-      gpu::owner_of(array.data) != gpu::host)
+  if (array.rank != 0 || array.data == nullptr || real == 0 || owner_of(array) != gpu::host)
     fail(std::string(name) + " must be one number, on the host");
   const auto part = real == BOTRYS_FLOAT    ? read<float>
                     : real == BOTRYS_DOUBLE ? read<double>

@@ -18,6 +18,10 @@ enum class Holds { scalars, reals, ints };
 /// In place of the axes of a member: one or two, as B and X have.
 inline constexpr int sides = -1;
 
+inline int owner_of(const botrys_array& array) {
+  return (array.flags & BOTRYS_ON_HOST) != 0 ? gpu::host : gpu::owner_of(array.data);
+}
+
 class Reader : public Checks {
  public:
   Reader(const char* call, const botrys_options* given);
@@ -50,7 +54,7 @@ class Reader : public Checks {
 
  private:
   void check(const char* name, const botrys_array& array, int type);
-  void locate(const char* name, const void* data);
+  void locate(const char* name, int owner);
 
   const char *lead_ = nullptr, *located_ = nullptr;  ///< The names of the arrays that set the rest.
   int type_ = 0, batch_axes_ = 0, side_axes_ = 0;

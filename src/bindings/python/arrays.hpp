@@ -113,6 +113,7 @@ class Batch {
     botrys_array described =
         botrys_number(array.type(), static_cast<const char*>(held.data()) +
                                         offset * static_cast<int64_t>(held.itemsize()));
+    if (array.on_host()) described.flags = BOTRYS_ON_HOST;
     if (held.ndim() == 0 && array.on_host()) return described;
     const auto append = [&](int64_t extent, int64_t stride) {
       described.extents[described.rank] = extent;
