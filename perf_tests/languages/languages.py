@@ -19,7 +19,7 @@ Call = Callable[[], object]
 
 def best_times(calls: dict[str, Call], repeats: int) -> dict[str, float]:
     """In seconds. The calls take turns, so that they meet the same noise."""
-    wait = torch.cuda.synchronize if torch.get_default_device().type == "cuda" else lambda: None
+    wait = torch.cuda.synchronize if torch.cuda.is_initialized() else lambda: None
     best = dict.fromkeys(calls, np.inf)
     for _ in range(repeats + 1):
         for name, call in calls.items():
@@ -31,21 +31,21 @@ def best_times(calls: dict[str, Call], repeats: int) -> dict[str, float]:
     return best
 
 
-def random(count: int, rows: int, columns: int) -> Any:  # noqa: ANN401
+def random(device: str, count: int, rows: int, columns: int) -> Any:  # noqa: ANN401
     """With 1-norms of 6. In memory that NumPy allocated, if it is on the host."""
-    a = torch.empty(count, rows, columns, dtype=torch.float64).uniform_(-1, 1)
+    a = torch.empty(count, rows, columns, dtype=torch.float64, device=device).uniform_(-1, 1)
     a *= 6 / torch.linalg.matrix_norm(a, 1, keepdim=True)
     return a if a.is_cuda else torch.from_numpy(a.numpy().copy())
 
 
-def against_peers(n: int, count: int, repeats: int) -> dict[str, str]:
+def against_peers(device: str, n: int, count: int, repeats: int) -> dict[str, str]:
     """How many times as fast as the fastest peer each function is."""
-    a, b, tall = random(count, n, n), random(count, n, 1), random(count, n, n // 2)
+    a, b, tall = (random(device, count, n, columns) for columns in (n, 1, n // 2))
     inputs = {
         "solve": (a, b),
         "inv": (a,),
         "det": (a,),
-        "cholesky": (a @ a.mT + torch.eye(n),),
+        "cholesky": (a @ a.mT + torch.eye(n, device=device),),
         "lstsq": (tall, b),
         "expm": (a,),
     }
@@ -68,15 +68,13 @@ def against_peers(n: int, count: int, repeats: int) -> dict[str, str]:
     return cells
 
 
-def by_language(library: ctypes.CDLL, n: int, count: int, repeats: int) -> dict[str, str]:
+def by_language(
+    library: ctypes.CDLL, device: str, n: int, count: int, repeats: int
+) -> dict[str, str]:
     """The time of C, Fortran and Python over that of C++."""
-    a, f, b, x = (
-        random(count, n, n).mT,
-        random(count, n, n).mT,
-        random(count, n, 1),
-        random(count, n, 1),
-    )
-    info = torch.zeros(count, dtype=torch.int32)
+    a, f = (random(device, count, n, n).mT for _ in range(2))
+    b, x = (random(device, count, n, 1) for _ in range(2))
+    info = torch.zeros(count, dtype=torch.int32, device=device)
     cells = {}
     for name, tensors in {"solve": (a, b, x), "expm": (a, f)}.items():
         pointers = [ctypes.c_void_p(t.data_ptr()) for t in (*tensors, info)]
@@ -108,12 +106,11 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=32, help="of a batch, against the peers")
     parser.add_argument("--repeats", type=int, default=2)
     arguments = parser.parse_args()
-    torch.set_default_device(arguments.device)
     print(one_matrix())
     for n in map(int, arguments.sizes.split(",")):
         count = (arguments.megabytes << 20) // (8 * n * n)
-        cells = against_peers(n, count, arguments.repeats)
-        cells |= by_language(arguments.library, n, 4 * count, arguments.repeats)
+        cells = against_peers(arguments.device, n, count, arguments.repeats)
+        cells |= by_language(arguments.library, arguments.device, n, 4 * count, arguments.repeats)
         print(
             f"n = {n}", *(f"{name} {cell}" for name, cell in cells.items()), sep=" | ", flush=True
         )

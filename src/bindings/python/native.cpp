@@ -59,7 +59,7 @@ class Function {
         prepare_(std::move(prepare)),
         explain_(std::move(explain)) {
     for (const char* type : {"float32", "float64", "complex64", "complex128", "int32"})
-      types_.push_back(numpy_.attr("dtype")(type));
+      types_.push_back(nb::str(type));
   }
 
   nb::object run(nb::tuple given, nb::handle out, int64_t extent, botrys_options options) const {

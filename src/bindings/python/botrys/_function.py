@@ -2,7 +2,6 @@
 
 import atexit
 from functools import partial, partialmethod
-from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
@@ -101,19 +100,19 @@ class Prepared:
         _streams.setdefault(self.stream, stream)
         self.waits = not self.library.has_streams
 
-    def make(self, maker: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    def make(self, maker: str, shape: tuple[int, ...], dtype: str) -> Array:
         """The first result goes to `out`, if there is one."""
         out, self.out = self.out, None
         if out is None:
-            result = self.library.make(maker, shape, dtype.name, self.like)
+            result = self.library.make(maker, shape, dtype, self.like)
             return (
                 result.view(self.subclass)
-                if self.subclass and shape and dtype.kind != "i"
+                if self.subclass and shape and dtype != "int32"
                 else result
             )
         if not self.library.is_writable(out):
             raise ValueError(f"botrys.{self.name}: out is read-only, or of another library")
-        if tuple(out.shape) != shape or self.library.type_name(out) != dtype.name:
+        if tuple(out.shape) != shape or self.library.type_name(out) != dtype:
             raise ValueError(f"botrys.{self.name}: out must hold {dtype} in the shape {shape}")
         return out
 
