@@ -11,9 +11,10 @@ Dense times(Exact factor, const Dense& a) {
 }
 
 TEST_P(Gemm, EveryShapeAndOp) {
-  const int shapes[][3] = {{1, 1, 1},  {2, 2, 2},    {3, 1, 3},    {3, 3, 3},   {4, 2, 3},
-                           {1, 5, 6},  {8, 8, 8},    {11, 1, 9},   {5, 14, 2},  {17, 20, 19},
-                           {24, 3, 1}, {27, 27, 27}, {32, 32, 32}, {33, 7, 40}, {70, 66, 5}};
+  const int shapes[][3] = {{1, 1, 1},    {2, 2, 2},    {3, 1, 3},    {3, 3, 3},   {4, 2, 3},
+                           {1, 5, 6},    {8, 8, 8},    {11, 1, 9},   {5, 14, 2},  {17, 20, 19},
+                           {24, 3, 1},   {27, 27, 27}, {32, 32, 32}, {33, 7, 40}, {70, 66, 5},
+                           {250, 35, 2}, {9, 20, 250}};
   int turn = 0;
   for (const auto& [m, n, k] : shapes) {
     for (int choice = 0; choice < 9; ++choice, ++turn) {
@@ -61,7 +62,7 @@ TEST_P(Gemm, OnlySomeMembers) {
 
 TEST_P(Gemm, Transpose) {
   for (const auto& [m, n] :
-       {std::pair{1, 1}, {3, 3}, {2, 7}, {16, 1}, {9, 32}, {30, 30}, {70, 33}}) {
+       {std::pair{1, 1}, {3, 3}, {2, 7}, {16, 1}, {9, 32}, {30, 30}, {70, 33}, {19, 200}}) {
     for (const Layout layout : all_layouts) {
       const Transform op = all_transforms[1 + (m + static_cast<int>(layout)) % 2];
       const Matrices a = random(m < 10 ? 70 : 5, m, n);

@@ -1,4 +1,4 @@
-// gemm and transpose on the CPU: the choice among three kernels, which all round alike.
+// gemm and transpose on the CPU: the choice among kernels that all round alike.
 #include "cpu/gemm_direct.hpp"
 #include "cpu/gemm_lanes.hpp"
 #include "cpu/kernel.hpp"
@@ -10,7 +10,8 @@ using T = BOTRYS_SCALAR;
 
 template <>
 Needs run(const GemmProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<DirectTranspose<T>, DirectGemm<T>, LanesGemm<T>>(problem, jobs, scratch);
+  return run_first_of<InterleavedTranspose<T>, DirectTranspose<T>, DirectGemm<T>, LanesGemm<T>>(
+      problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -180,7 +180,7 @@ void LanesLoader<T>::prefetch(Prefetcher& prefetcher, const T* first, int count)
   if (inner_stride_ == 1 && entries > 1) {
     if (lines_ == 1 || line_stride_ == length_ * entry_stride_)
       prefetcher.add(first, count * bytes, entries, entry_stride_ * bytes);
-  } else if (inner_stride_ > 0 && inner_stride_ <= 2 * entries) {
+  } else if (inner_stride_ > 0 && inner_stride_ <= 2 * entries + 4 * line_bytes / bytes) {
     prefetcher.add(first, count * inner_stride_ * bytes);
   }
 }

@@ -1,9 +1,11 @@
-// Copies and transposes one matrix after another, by squares of vectors, where they lie.
+// Copies and transposes matrices where they lie: one after another, by squares of vectors, or else
+// entry by entry.
 #pragma once
 
+#include <algorithm>
 #include <botrys/core/arena.hpp>
-#include "cpu/cpu.hpp"
-#include "cpu/prefetcher.hpp"
+
+#include "cpu/pack.hpp"
 
 namespace botrys::detail::cpu {
 
@@ -104,6 +106,34 @@ class DirectTranspose {
     }
   }
 
+  const GemmProblem<T>& problem_;
+};
+
+/// Where both batches are interleaved, each entry is one run of memory.
+template <class T>
+class InterleavedTranspose {
+ public:
+  static bool suits(const GemmProblem<T>& problem) {
+    return problem.copies && problem.batch.plain() && problem.a.interleaved() &&
+           problem.c.interleaved();
+  }
+
+  InterleavedTranspose(const GemmProblem<T>& problem, Arena& /*arena*/) : problem_(problem) {}
+
+  int jobs_in_step() const { return max_pack; }
+
+  void run(JobRange jobs) const {
+    const Member first = problem_.batch.member(jobs.begin, 0);
+    const Index count = jobs.end - jobs.begin;
+    const bool conjugated = problem_.conjugate_a;
+    Solo{}.each(problem_.rows, problem_.columns, [&](Index i, Index j) {
+      const T* from = &problem_.a[first](i, j);
+      std::transform(from, from + count, &problem_.c[first](i, j),
+                     [=](T entry) { return conjugate_if(conjugated, entry); });
+    });
+  }
+
+ private:
   const GemmProblem<T>& problem_;
 };
 
