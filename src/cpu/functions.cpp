@@ -7,21 +7,21 @@
 namespace botrys::detail::cpu {
 
 template <class Problem>
-Needs run(const Problem& whole, JobRange jobs, std::byte* scratch) {
+Needs run(const Problem& problem, JobRange jobs, std::byte* scratch) {
   constexpr int w = width<BOTRYS_SCALAR>;
-  const bool in_lanes = tuning::cpu_expm_in_lanes(whole.n, w);
-  const Batch& batch = whole.batch;
-  Problem problem = whole;
+  const bool in_lanes = tuning::cpu_expm_in_lanes(problem.n, w);
+  const Batch& batch = problem.batch;
+  Problem own = problem;
   // Jobs that share one A would each pass through all of memory. They take a stretch of it instead.
   if (batch.span > 1 && batch.outer == 1 && !batch.only && jobs.begin < jobs.end) {
     const Index first = jobs.begin * batch.inner / batch.copies;
-    problem = part_of(whole, first, jobs.end * batch.inner / batch.copies - first);
-    problem.batch.copies = in_lanes ? smaller<Index>(w, problem.batch.inner) : 1;
-    jobs = {0, problem.batch.copies};
+    own = part_of(problem, first, jobs.end * batch.inner / batch.copies - first);
+    own.batch.copies = in_lanes ? smaller<Index>(w, own.batch.inner) : 1;
+    jobs = {0, own.batch.copies};
   }
   Arena arena(scratch);
   const int jobs_in_step =
-      in_lanes ? run_in_lanes(problem, jobs, arena) : run_by_rows(problem, jobs, arena);
+      in_lanes ? run_in_lanes(own, jobs, arena) : run_by_rows(own, jobs, arena);
   return {arena.used(), jobs_in_step};
 }
 
