@@ -31,7 +31,7 @@ double seconds(const Trial& trial) {
   Kokkos::fence();
   const auto start = std::chrono::steady_clock::now();
   trial.run();
-  Kokkos::fence();
+  if (on_gpu) Kokkos::fence();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
@@ -76,7 +76,9 @@ Operation::Operation(void (*add_rows)()) { operations().push_back(add_rows); }
 
 double best_time(const Trial& trial) {
   double best = INFINITY;
-  for (int i = 0; i <= current.repeats; ++i) best = std::min(best, seconds(trial));
+  // A short trial is run more often, since its first runs find cold caches.
+  for (int i = 0; i <= current.repeats || (i < 50 && i * best < 2e-4); ++i)
+    best = std::min(best, seconds(trial));
   return best * 1e9 / static_cast<double>(trial.count);
 }
 

@@ -4,11 +4,13 @@ It prints the geometric mean of the ratios to the best peer, and the worst cells
 """
 
 import argparse
+import csv
 import math
 import random
 import subprocess
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
@@ -58,6 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--worst", type=int, default=30, help="how many cells to list")
+    parser.add_argument("--cells", type=Path, help="a CSV file to write every cell to")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="perf_tests, with any flags")
     arguments = parser.parse_args()
     draw = random.Random(arguments.seed)
@@ -71,6 +74,9 @@ def main() -> None:
             arguments.command, [n for n in sizes if n <= 16 or batch < 10**6], sides, batch
         )
     )
+    if arguments.cells:
+        with arguments.cells.open("w") as file:
+            csv.writer(file).writerows([Cell._fields, *cells])
     print(f"n = {sorted(sizes)}: the mean ratio (slow cells) is {summary(cells)}\n")
     print("| operation |", " | ".join(LAYOUTS), "|")
     for operation, group in groupby(cells, lambda c: c.operation):

@@ -89,7 +89,7 @@ if(BOTRYS_HAS_GPU)
 endif()
 
 botrys_kernels(botrys_cpu
-  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/expm_lanes.cpp
+  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/copies.cpp cpu/expm_lanes.cpp
   cpu/function_lanes.cpp cpu/function_rows.cpp cpu/functions.cpp
   cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
   cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp

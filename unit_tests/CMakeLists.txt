@@ -5,7 +5,8 @@ find_package(LAPACK REQUIRED)
 add_library(numerical_tests OBJECT
   banded_test.cpp block_tridiagonal_test.cpp cholesky_test.cpp differential_test.cpp expm_corpus_test.cpp
   expm_test.cpp function_test.cpp gemm_test.cpp in_kernel_test.cpp lapack_ratios_test.cpp large_test.cpp lu_test.cpp
-  matrices.cpp middle_sizes_test.cpp qr_test.cpp solve_adjoint_test.cpp solve_failure_test.cpp solve_test.cpp
+  matrices.cpp middle_sizes_test.cpp qr_test.cpp reproducible_test.cpp
+  solve_adjoint_test.cpp solve_failure_test.cpp solve_test.cpp
   triangular_test.cpp tridiagonal_test.cpp)
 target_include_directories(numerical_tests PUBLIC ${PROJECT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
@@ -18,7 +19,8 @@ botrys_uses_kokkos(unit_tests)
 
 foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large MiddleSizes Lu Triangular Cholesky Gemm Qr Expm ExpmCorpus
                        Tridiagonal Banded BlockTridiagonal BandShapes Shapes Misuse Overlap Status Version Guest
-                       Family InKernel Ragged/* Pointers RaggedMisuse Differential LapackRatios Limits)
+                       Family InKernel Ragged/* Pointers RaggedMisuse Differential LapackRatios Limits
+                       Reproducible)
   string(REPLACE "/*" "" name ${suite})
   add_test(NAME ${name} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,112 +1,18 @@
-// cholesky_factor on the CPU, with one matrix in each SIMD lane: by panels, and by strips as in
-// lanes_lu_blocked.cpp.
+// cholesky_factor on the CPU: the choice between two kernels that round alike.
+#include "cpu/cholesky_columns.hpp"
+#include "cpu/cholesky_lanes.hpp"
 #include "cpu/kernel.hpp"
-#include "cpu/lanes_matrices.hpp"
-#include "cpu/lanes_panels.hpp"
-
-#include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_cholesky.hpp>
 
 namespace botrys::detail::cpu {
 
-template <class T>
-class CholeskyKernel {
-  using W = Wide<T>;
-
- public:
-  CholeskyKernel(const CholeskyProblem<T>& problem, Arena& arena)
-      : problem_(problem),
-        a_(arena, {problem.a}, problem.n, 0, lower_triangle),
-        loader_(arena, problem.l, problem.n, problem.n, a_.layout(), lower_triangle) {}
-
-  int jobs_in_step() const { return a_.pack_size(); }
-
-  void run(JobRange jobs) {
-    const auto queue = [&](Member next) {
-      a_.prefetch(prefetcher_, next);
-      if (streams_ == 2) loader_.prefetch(prefetcher_, problem_.l[next].data, jobs_in_step());
-    };
-    for_each_pack(
-        problem_.batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
-          Pack pack(problem_.batch, first, count, 0);
-          a_.load(pack);
-          Slots failed = 0;
-          for (int g = 0; g < pack.groups<T>(); ++g)
-            failed |= Slots{factor(a_.group(g))} << (g * width<T>);
-          pack.report_success(problem_.info);
-          for_each_slot(failed & pack.live(), [&](int slot) {  // again, for the verdict
-            report(problem_.info, pack[slot],
-                   cholesky(Solo{}, problem_.a[pack[slot]], problem_.l[pack[slot]], problem_.n));
-          });
-          pack.drop(failed);
-          loader_.store(a_.group(0), pack, problem_.l);
-        });
-  }
-
- private:
-  /// Returns the lanes that fail. Any entry that is not finite reaches the diagonal.
-  unsigned factor(W* a) {
-    const int n = problem_.n;
-    const Index pitch = a_.pitch();
-    MaskOf<Vector<T>> failed{};
-    in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
-      BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
-        update<panel_width>(a, k, first, end);
-      }
-      in_pieces<panel_width>(first, end, [&](auto panel, int k) BOTRYS_LAMBDA {
-        constexpr int K = decltype(panel)::value;
-        W* l = a + k * pitch;
-        BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
-          prefetcher_.step(streams_ * lines_for<T>(n / 2 + 2));
-          W* column = l + t * pitch;
-          const auto caught_up = [&](Index i) BOTRYS_LAMBDA {
-            W entry = column[i];
-            BOTRYS_UNROLL for (int q = 0; q < t; ++q) {
-              entry = subtract_product(entry, l[q * pitch + i], conjugate(l[q * pitch + k + t]));
-            }
-            return entry;
-          };
-          const Vector<T> root = Lanes<Vector<T>>::sqrt(real_part(caught_up(k + t))),
-                          inverse = 1 / root;
-          failed |= !((root > 0) & (inverse > 0));
-          column[k + t] = from_real<W>(root);
-          BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) {
-            column[i] = scaled(inverse, caught_up(i));
-          }
-        }
-        update<K>(a, k, k + K, end);
-      });
-    });
-    return lane_bits(failed);
-  }
-
-  /// Applies the panel at k to the columns [begin, end). A few entries above the diagonal are
-  /// updated as well, and never used.
-  template <int K>
-  BOTRYS_INLINE void update(W* a, int k, int begin, int end) {
-    const Index pitch = a_.pitch();
-    const W* l = a + k * pitch;
-    in_pieces<update_width<W>>(begin, end, [&](auto wide, int first) BOTRYS_LAMBDA {
-      constexpr int J = decltype(wide)::value;
-      prefetcher_.step(streams_ * lines_for<T>(4 * J));
-      W u[J][K];
-      BOTRYS_UNROLL for (int j = 0; j < J; ++j) {
-        BOTRYS_UNROLL for (int t = 0; t < K; ++t) u[j][t] = conjugate(l[t * pitch + first + j]);
-      }
-      subtract_panel(l, u, a + first * pitch, pitch, first, problem_.n);
-    });
-  }
-
-  const CholeskyProblem<T>& problem_;
-  int streams_ = problem_.l.data == problem_.a.data ? 1 : 2;
-  LanesMatrices<T> a_;
-  LanesLoader<T> loader_;
-  Prefetcher prefetcher_;
-};
+using T = BOTRYS_SCALAR;
 
 template <>
-Needs run(const CholeskyProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<CholeskyKernel<BOTRYS_SCALAR>>(problem, jobs, scratch);
+Needs run(const CholeskyProblem<T>& problem, JobRange jobs, std::byte* scratch) {
+  using OneByOne = FirstOf<ColumnsCholesky<T>>;
+  if (problem.n >= tuning::cpu_columns_cholesky_from && !problem.a.interleaved())
+    return OneByOne::run(problem, jobs, scratch);
+  return run_in_groups<FirstOf<LanesCholesky<T>>, OneByOne>(problem, problem.n, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <botrys/core/arena.hpp>
 
-#include "cpu/transpose_direct.hpp"
+#include "cpu/copies.hpp"
+#include "cpu/pack.hpp"
 
 namespace botrys::detail::cpu {
 

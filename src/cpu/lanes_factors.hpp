@@ -60,17 +60,16 @@ class LanesFactors {
     return failed;
   }
 
-  /// Copies one slot's triangles, by columns and in LAPACK's order, and its exchanges. The lanes of
-  /// a group can solve no more after that, and its slots must be taken from the first on.
+  /// Copies one slot's computed triangles, by columns and in LAPACK's order, and its exchanges. The
+  /// lanes of a group can solve no more after that, and its slots must be taken from the first on.
   void extract(int slot, T* triangles, int pitch, int* exchanges) const {
     Wide<T>* a = a_.group(slot / w);
     const Rows* pivots = pivots_ + slot / w * n_;
-    if (!problem_.factors.given && slot % w == 0) lu_.complete_exchanges(a, pivots, n_, a_.pitch());
+    if (slot % w == 0) lu_.complete_exchanges(a, pivots, n_, a_.pitch());
     for (int j = 0; j < n_; ++j) {
       for (int i = 0; i < n_; ++i) triangles[j * pitch + i] = lane(a[j * a_.pitch() + i], slot % w);
     }
-    const bool pivoted = !problem_.factors.given || problem_.pivots.data != nullptr;
-    for (int k = 0; k < n_; ++k) exchanges[k] = pivoted ? static_cast<int>(pivots[k][slot % w]) : k;
+    for (int k = 0; k < n_; ++k) exchanges[k] = static_cast<int>(pivots[k][slot % w]);
   }
 
  private:

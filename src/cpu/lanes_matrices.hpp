@@ -15,7 +15,7 @@ class LanesMatrices {
         n_(n),
         pitch_(n <= tuning::cpu_fixed_solve<T> || n % 8 != 0 ? n
                                                              : n + 1),  // to spread over cache sets
-        pack_size_(cpu::pack_size<T>(sizeof(T) * n * (n + columns), source.stored.interleaved())),
+        pack_size_(cpu::pack_size<T>(sizeof(T) * n * (n + columns), source.interleaved())),
         entries_(arena.take<Wide<T>>(groups() * n * pitch_)),
         gammas_(arena.take<Wide<T>>(groups())),
         loader_(source.sparsity ? LanesLoader<T>(arena, source.stored, source.sparsity, layout())

@@ -106,12 +106,9 @@ class LuInLanes {
 template <class T>
 class LuByRows {
  public:
-  static bool suits(const LuProblem<T>& problem) { return RowsLu<T>::suits(problem.n); }
-
   LuByRows(const LuProblem<T>& problem, Arena& arena)
       : problem_(problem),
-        lu_(arena, problem.a, problem.n,
-            problem.a.stored.interleaved() || problem.lu.interleaved()) {}
+        lu_(arena, problem.a, problem.n, problem.a.interleaved() || problem.lu.interleaved()) {}
 
   int jobs_in_step() const { return lu_.pack_size(); }
 
@@ -149,7 +146,10 @@ class LuByRows {
 
 template <>
 Needs run(const LuProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<LuByRows<BOTRYS_SCALAR>, LuInLanes<BOTRYS_SCALAR>>(problem, jobs, scratch);
+  using ByRows = FirstOf<LuByRows<BOTRYS_SCALAR>>;
+  if (problem.n >= tuning::cpu_rows_lu_from) return ByRows::run(problem, jobs, scratch);
+  return run_in_groups<FirstOf<LuInLanes<BOTRYS_SCALAR>>, ByRows>(problem, problem.n, jobs,
+                                                                  scratch);
 }
 
 }  // namespace botrys::detail::cpu

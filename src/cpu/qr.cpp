@@ -1,134 +1,30 @@
-// qr and least_squares on the CPU: the team algorithms, with one matrix in each SIMD lane.
+// qr and least_squares on the CPU: the choice between two kernels that round alike.
 #include "cpu/kernel.hpp"
-#include "cpu/lanes_loader.hpp"
-
-#include <botrys/algorithms/team_least_squares.hpp>
-
-#include "tuning/cpu.hpp"
+#include "cpu/qr_lanes.hpp"
+#include "cpu/qr_rows.hpp"
 
 namespace botrys::detail::cpu {
 namespace {
 
 using T = BOTRYS_SCALAR;
-using W = Wide<T>;
-constexpr int w = width<T>;
 
-class QrKernel {
- public:
-  QrKernel(const QrProblem<T>& problem, Arena& arena)
-      : problem_(problem),
-        q_layout_{1, problem.rows | 1, (problem.rows | 1) * larger(problem.columns, problem.inner)},
-        r_layout_{problem.columns, 1, problem.inner * problem.columns},
-        size_(pack_size<T>(sizeof(T) * (q_layout_.group_stride + r_layout_.group_stride),
-                           problem.a.interleaved())),
-        q_(arena.take<W>(size_ / w * q_layout_.group_stride)),
-        r_(arena.take<W>(size_ / w * r_layout_.group_stride)),
-        taus_(arena.take<W>(problem.rows)),
-        a_loader_(arena, problem.a, problem.rows, problem.columns, q_layout_),
-        q_loader_(arena, problem.q, problem.rows, problem.inner, q_layout_),
-        r_loader_(arena, problem.r, problem.inner, problem.columns, r_layout_) {}
-
-  int jobs_in_step() const { return size_; }
-
-  void run(JobRange jobs) {
-    const auto queue = [&](Member next) {
-      a_loader_.prefetch(prefetcher_, problem_.a[next].data, size_);
-      q_loader_.prefetch(prefetcher_, problem_.q[next].data, size_);
-      r_loader_.prefetch(prefetcher_, problem_.r[next].data, size_);
-    };
-    for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
-      a_loader_.load(problem_.a, Pack(problem_.batch, first, count, 0), q_);
-      for (int g = 0; g * w < count; ++g) factor(g);
-      for_each_turn(problem_.batch, first, count, 0, [&](const Pack& pack) {
-        q_loader_.store(q_, pack, problem_.q);
-        r_loader_.store(r_, pack, problem_.r);
-      });
-    });
-  }
-
- private:
-  [[gnu::flatten]] void factor(int g) {
-    qr_in_place(PrefetchingSolo{{}, prefetcher_, lines_for<T>(problem_.rows / 2 + 1)},
-                Matrix<W>{q_ + g * q_layout_.group_stride, 1, q_layout_.column_stride},
-                Matrix<W>{r_ + g * r_layout_.group_stride, problem_.columns, 1}, problem_.rows,
-                problem_.columns, problem_.inner, taus_);
-  }
-
-  const QrProblem<T>& problem_;
-  LanesLayout q_layout_, r_layout_;
-  int size_;
-  W *q_, *r_, *taus_;
-  LanesLoader<T> a_loader_, q_loader_, r_loader_;
-  Prefetcher prefetcher_;
-};
-
-class LeastSquaresKernel {
- public:
-  LeastSquaresKernel(const LeastSquaresProblem<T>& problem, Arena& arena)
-      : problem_(problem),
-        solver_(problem.rows, problem.unknowns, 1, arena),
-        a_(arena, problem.a, problem.rows, problem.unknowns,
-           {1, static_cast<int>(solver_.a().column_stride), 0}),
-        b_(arena, problem.b, problem.rows, 1, {1, 1, 0}),
-        x_(arena, problem.x, problem.unknowns, 1, {1, 1, 0}) {}
-
-  static int jobs_in_step() { return w; }
-
-  void run(JobRange jobs) {
-    const auto queue = [&](Member next) { a_.prefetch(prefetcher_, problem_.a[next].data, w); };
-    for_each_pack(problem_.batch, jobs, w, prefetcher_, queue, [&](Index first, int count) {
-      a_.load(problem_.a, Pack(problem_.batch, first, count, 0), solver_.a().data);
-      decompose();
-      for_each_turn(problem_.batch, first, count, 0, [&](const Pack& pack) { solve(pack); });
-    });
-  }
-
- private:
-  [[gnu::flatten]] void decompose() {
-    solver_.decompose(PrefetchingSolo{{}, prefetcher_, lines_for<T>(problem_.rows / 8 + 1)},
-                      problem_.tolerance);
-  }
-
-  [[gnu::flatten]] void solve(const Pack& pack) const {
-    const Matrix<W> y = solver_.y();
-    const auto finite = [&](int rows) {
-      return lane_bits(is_finite(
-          largest_size(Solo{}, rows, 1, [&](Index i, Index) { return largest_part(y(i, 0)); })));
-    };
-    unsigned good_input = lane_bits(solver_.a_is_finite()), solved = ~0U;
-    for (Index j = 0; j < problem_.columns; ++j) {
-      b_.load(problem_.b.from_column(j), pack, y.data);
-      good_input &= finite(problem_.rows);
-      solver_.solve(Solo{}, 1);
-      solved &= good_input & finite(problem_.unknowns);
-      x_.store(y.data, pack, problem_.x.from_column(j));
-    }
-    pack.report_success(problem_.info);
-    const auto ranks = solver_.rank();
-    for_each_slot(problem_.rank.data == nullptr ? 0 : pack.live(), [&](int slot) {
-      report(problem_.rank, pack[slot], static_cast<int>(ranks[slot]));
-    });
-    for_each_slot(pack.live() & ~solved, [&](int slot) {
-      conclude_least_squares(Solo{}, problem_, pack[slot], (good_input >> slot & 1) != 0, 0);
-    });
-  }
-
-  const LeastSquaresProblem<T>& problem_;
-  LeastSquares<W> solver_;
-  LanesLoader<T> a_, b_, x_;
-  Prefetcher prefetcher_;
-};
+template <class InLanes, class ByRows, class Problem>
+Needs run_either(const Problem& problem, int columns, JobRange jobs, std::byte* scratch) {
+  if (columns >= tuning::cpu_rows_qr_from) return run_first_of<ByRows>(problem, jobs, scratch);
+  return run_in_groups<FirstOf<InLanes>, FirstOf<ByRows>>(problem, columns, jobs, scratch);
+}
 
 }  // namespace
 
 template <>
 Needs run(const QrProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<QrKernel>(problem, jobs, scratch);
+  return run_either<LanesQr<T>, RowsQr<T>>(problem, problem.columns, jobs, scratch);
 }
 
 template <>
 Needs run(const LeastSquaresProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<LeastSquaresKernel>(problem, jobs, scratch);
+  return run_either<LanesLeastSquares<T>, RowsLeastSquares<T>>(problem, problem.unknowns, jobs,
+                                                               scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -1,23 +1,9 @@
 #include "cpu/row_copies.hpp"
 
-#include "cpu/transpose_direct.hpp"
+#include "cpu/copies.hpp"
 
 namespace botrys::detail::cpu {
 namespace {
-
-template <class T>
-[[gnu::noinline]] void copy(Matrix<const T> from, Matrix<T> to, int rows, int columns) {
-  if (to.column_stride != 1) {
-    from = from.transposed();
-    to = to.transposed();
-    std::swap(rows, columns);
-  }
-  if (to.column_stride == 1 && (from.row_stride == 1 || from.column_stride == 1)) {
-    copy_to_rows(from, to, rows, columns, false, [] {});
-  } else {
-    Solo{}.each(rows, columns, [&](Index i, Index j) { to(i, j) = from(i, j); });
-  }
-}
 
 /// Row i of each member from `first` on, as the rows of one matrix.
 template <class T>
@@ -52,7 +38,7 @@ void RowCopies<T>::transform(const Coefficients<T>& from, Member member, int slo
 template <class T>
 void RowCopies<T>::load(const Coefficients<T>& from, const Pack& pack) const {
   const Sparsity& pattern = from.sparsity;
-  const bool together = !pattern && from.stored.interleaved() && pack.consecutive();
+  const bool together = !pattern && from.interleaved() && pack.consecutive();
   const auto copy_in = [&](Matrix<const T> source, Matrix<T> target, int rows) {
     const int head = lead_ > 0 ? width<T> - lead_ : 0;  // after which the stores are aligned
     if (head > 0) copy(source, target, rows, head);

@@ -1,11 +1,12 @@
 // Crout's order, by panels of one vector's width: each entry is brought up to date once, in a
 // register. A panel is transposed while it is factored, so that a search runs along vectors. The
-// padding comes first, where it costs least.
+// padding comes first, where it costs least. Pivots and roundings are those of the kernels in
+// lanes.
 #include "cpu/rows_lu.hpp"
 
+#include "cpu/copies.hpp"
 #include "cpu/lanes_lu.hpp"
 #include "cpu/lanes_panels.hpp"
-#include "cpu/transpose_direct.hpp"
 
 namespace botrys::detail::cpu {
 namespace {
@@ -19,7 +20,10 @@ class Crout {
   static constexpr int w = width<T>;
   /// The rows and the vectors of a tile.
   static constexpr int tall = smaller(w, vector_registers / 4 / parts<T>), wide = 4 - parts<T>;
-  static constexpr Key last_tag = 255;
+  /// A row's tag is tag_at(its place after the exchanges so far) + where it is, or -1 once it is
+  /// done.
+  static constexpr int most_rows = 256;
+  static BOTRYS_INLINE auto tag_at(auto place) { return (most_rows - 1 - place) * most_rows; }
 
  public:
   Crout() = default;
@@ -49,17 +53,19 @@ class Crout {
       transpose(lines);
       BOTRYS_UNROLL for (int t = 0; t < w; ++t) panel_[v * w + t] = lines[t];
       const Keys rows = lane_numbers<Keys>() + v * w;
-      tags_[v] = select(rows >= lead_, last_tag - rows, Keys{} - 1);
+      tags_[v] = select(rows >= lead_, tag_at(rows) + rows, Keys{} - 1);
       best = larger(best, keys(panel_[v * w + (k == 0 ? lead_ : 0)], tags_[v]));
     }
-    best_ = largest_key(best);
+    find_pivot(k, k == 0 ? lead_ : 0, best);
   }
 
-  /// Step k + t. Rows stay where they are until close(), and a tag of -1 marks those that are done.
+  /// Step k + t. Rows stay where they are until close().
   template <int t>
   BOTRYS_INLINE void eliminate(int k, Prefetcher& prefetcher) {
-    const Key tag = best_ & last_tag;
-    const int row = pivots_[k + t - lead_] = static_cast<int>(last_tag - tag);
+    const Key tag = pivot_, top = tag_at(k + t);
+    const unsigned row = static_cast<unsigned>(tag) % most_rows;
+    const Key drop = top - (tag - static_cast<Key>(row));  // of the tag of the row that makes way
+    pivots_[k + t - lead_] = k + t + static_cast<int>(drop / most_rows) - lead_ + 1;
     const W* const own = panel_ + row / w * w;
     const T pivot = lane(own[t], row % w);
     ordinary_ &= is_ordinary(size(pivot));
@@ -71,15 +77,15 @@ class Crout {
     W* lines = panel_ + k;
     BOTRYS_ROLLED for (Keys* tags = tags_ + k / w, *end = tags_ + vectors_; tags < end;
                        ++tags, lines += w) {
-      const Keys left = *tags = select(*tags == tag, Keys{} - 1, *tags);
-      const W multipliers = select(left >= 0, lines[t] * inverse, W{});
-      lines[t] = select(left >= 0, multipliers, lines[t]);
+      const Keys left = *tags =
+          select(*tags == tag, Keys{} - 1, select(*tags >= top, *tags - drop, *tags));
+      const W multipliers = lines[t] = select(left >= 0, lines[t] * inverse, lines[t]);
       BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) {
-        lines[j] = subtract_product(lines[j], multipliers, u[j]);
+        lines[j] = select(left >= 0, subtract_product(lines[j], multipliers, u[j]), lines[j]);
         if (j == t + 1) best = larger(best, keys(lines[j], left));
       }
     }
-    if (t + 1 < w) best_ = largest_key(best);
+    if (t + 1 < w) find_pivot(k, t + 1, best);
   }
 
   /// Puts the panel back, exchanges the rows, and finds U to its right.
@@ -99,9 +105,19 @@ class Crout {
   }
 
  private:
-  /// Sizes with the tag in their last bits, so that one integer maximum finds a pivot and its row.
   static BOTRYS_INLINE Keys keys(W entries, Keys tags) {
-    return (PivotSearch<Wide<T>>::key(entries) & ~last_tag) | tags;
+    return select(tags >= 0, PivotSearch<W>::key(entries), tags);
+  }
+
+  /// Takes the first of the rows that have the largest of the `best` keys in the panel's column t.
+  BOTRYS_INLINE void find_pivot(int k, int t, Keys best) {
+    const Key largest = largest_key(best);
+    Keys first{};
+    BOTRYS_ROLLED for (Index v = k / w; v < vectors_; ++v) {
+      first =
+          select(PivotSearch<W>::key(panel_[v * w + t]) == largest, larger(first, tags_[v]), first);
+    }
+    pivot_ = largest_key(first);
   }
 
   static BOTRYS_INLINE Key largest_key(Keys best) {
@@ -124,7 +140,7 @@ class Crout {
       BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
         const W left = convert<W>(l[r * pitch]);
         BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
-          sums[r][c] = subtract_product(sums[r][c], right[c], left);
+          sums[r][c] = subtract_product(sums[r][c], left, right[c]);
         }
       }
     }
@@ -141,8 +157,9 @@ class Crout {
       BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
         BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
           BOTRYS_UNROLL for (int q = 0; q < r; ++q) {
+            if (is_complex<T> && i + q < lead_) continue;  // it would lose the sign of a zero
             sums[r][c] =
-                subtract_product(sums[r][c], sums[q][c], convert<W>(top[r * pitch + i + q]));
+                subtract_product(sums[r][c], convert<W>(top[r * pitch + i + q]), sums[q][c]);
           }
         }
       }
@@ -152,19 +169,12 @@ class Crout {
     }
   }
 
-  /// Brings the pivot rows to the rows [first, end), from where the exchanges before have left
-  /// them.
+  /// Brings the pivot rows to the rows [first, end).
   BOTRYS_INLINE void exchange(int first, int end) const {
-    int* const pivots = pivots_ + (first - lead_);
     const Index reals = vectors_ * w * parts<T>;
-    int rows[w];
-    for (int t = 0; t < end - first; ++t) {
-      int row = pivots[t];
-      for (int q = 0; q < t; ++q) row = select(row == first + q, rows[q], row);
-      rows[t] = row;
-      pivots[t] = row - lead_ + 1;
-      auto *one = reinterpret_cast<RealOf<T>*>(&a_(first + t, 0)),
-           *other = reinterpret_cast<RealOf<T>*>(&a_(row, 0));
+    for (int k = first; k < end; ++k) {
+      auto *one = reinterpret_cast<RealOf<T>*>(&a_(k, 0)),
+           *other = reinterpret_cast<RealOf<T>*>(&a_(pivots_[k - lead_] + lead_ - 1, 0));
       BOTRYS_ROLLED for (Index e = 0; e < reals; e += w) {
         const Vector<T> old = load(one + e);
         store(one + e, load(other + e));
@@ -178,7 +188,7 @@ class Crout {
   int* pivots_ = nullptr;
   W* panel_ = nullptr;  ///< For each square of rows, its columns.
   Keys* tags_ = nullptr;
-  Key best_ = 0;
+  Key pivot_ = 0;  ///< The tag of the next one.
   bool ordinary_ = true;
 };
 
@@ -233,7 +243,7 @@ Slots RowsLu<T>::prepare(const Pack& pack, Prefetcher& prefetcher) const {
 
 template <class T>
 void RowsLu<T>::extract(int slot, T* triangles, int pitch, int* exchanges) const {
-  copy_to_rows(copies_[slot].read_only().transposed(), {triangles, pitch, 1}, n_, n_, false, [] {});
+  copy(copies_[slot].read_only(), {triangles, 1, pitch}, n_, n_);
   for (int k = 0; k < n_; ++k) {
     T& diagonal = triangles[k * pitch + k];
     diagonal = reciprocal(diagonal);

@@ -10,13 +10,11 @@ namespace botrys::detail::cpu {
 template <class T>
 class RowsLu {
  public:
-  static bool suits(int n) { return n >= tuning::cpu_rows_lu_from; }
-
   /// With `interleaved`, packs are large enough to move whole lines of such an operand.
   RowsLu(Arena& arena, const Coefficients<T>& source, int n, bool interleaved);
 
   RowsLu(Arena& arena, const SolveProblem<T>& problem)
-      : RowsLu(arena, problem.a, problem.n, problem.a.stored.interleaved()) {}
+      : RowsLu(arena, problem.a, problem.n, problem.a.interleaved()) {}
 
   int pack_size() const { return pack_size_; }
 

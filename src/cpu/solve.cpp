@@ -1,4 +1,5 @@
 // Every kind of solve on the CPU: the choice among kernels that all round alike.
+#include "cpu/given_factors.hpp"
 #include "cpu/kernel.hpp"
 #include "cpu/solve_broadcast.hpp"
 #include "cpu/solve_direct.hpp"
@@ -9,10 +10,27 @@ namespace botrys::detail::cpu {
 
 using T = BOTRYS_SCALAR;
 
+namespace {
+
+using OneByOne =
+    FirstOf<DirectSolve<T>, BroadcastSolve<T, GivenFactors<T>>, BroadcastSolve<T, RowsLu<T>>>;
+using InLanes = FirstOf<BroadcastSolve<T, LanesFactors<T>>, LanesSolve<T>>;
+
+bool goes_one_by_one(const SolveProblem<T>& problem) {
+  if (!problem.factors.given) return problem.n >= tuning::cpu_rows_lu_from;
+  return has_sides_for_lanes(problem) ||
+         (DirectSolve<T>::suits(problem) &&
+          problem.n >= tuning::cpu_direct_solve_from(width<T>, problem.columns));
+}
+
+}  // namespace
+
 template <>
 Needs run(const SolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<InterleavedSolve<T>, DirectSolve<T>, BroadcastSolve<T, RowsLu<T>>,
-                      BroadcastSolve<T, LanesFactors<T>>, LanesSolve<T>>(problem, jobs, scratch);
+  if (InterleavedSolve<T>::suits(problem))
+    return run_first_of<InterleavedSolve<T>>(problem, jobs, scratch);
+  if (goes_one_by_one(problem)) return OneByOne::run(problem, jobs, scratch);
+  return run_in_groups<InLanes, OneByOne>(problem, problem.n, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -11,16 +11,23 @@
 
 namespace botrys::detail::cpu {
 
-/// `Source` is LanesFactors or RowsLu.
+/// Interleaved columns are too far apart to be gathered, while the members fill lanes as they lie.
+template <class T>
+bool has_sides_for_lanes(const SolveProblem<T>& problem) {
+  return problem.b.data != nullptr &&
+         (problem.batch.copies >= width<T> ||
+          (problem.columns >= tuning::cpu_broadcast_columns && !problem.b.interleaved()));
+}
+
+/// `Source` is LanesFactors, RowsLu or GivenFactors.
 template <class T, class Source>
 class BroadcastSolve {
   static constexpr int w = width<T>;
 
  public:
   static bool suits(const SolveProblem<T>& problem) {
-    if (std::is_same_v<Source, RowsLu<T>>)
-      return !problem.factors.given && RowsLu<T>::suits(problem.n);
-    return problem.b.data != nullptr && (by_columns(problem) || problem.batch.copies >= w);
+    return std::is_same_v<Source, LanesFactors<T>> ? has_sides_for_lanes(problem)
+                                                   : problem.factors.given;
   }
 
   BroadcastSolve(const SolveProblem<T>& problem, Arena& arena)
@@ -45,8 +52,7 @@ class BroadcastSolve {
 
  private:
   static bool by_columns(const SolveProblem<T>& problem) {
-    return problem.columns >= tuning::cpu_broadcast_columns ||
-           (std::is_same_v<Source, RowsLu<T>> && problem.batch.copies < w);
+    return problem.columns >= tuning::cpu_broadcast_columns || problem.batch.copies < w;
   }
 
   /// The operand with a member for each lane.

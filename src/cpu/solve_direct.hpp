@@ -1,5 +1,6 @@
-// One right-hand side by factors that are read where they lie, with SIMD down their columns. They
-// are the caller's, whose memory is the limit and is fastest when read in order, or a RowsLu's.
+// A few right-hand sides by factors that are read where they lie, with SIMD down their columns.
+// They are the caller's, whose memory is the limit and is fastest when read in order, or a
+// RowsLu's.
 //
 // A sweep goes by squares of width x width entries. Each square on the diagonal is a chain of
 // dependent steps, so a few members take each step together.
@@ -22,20 +23,20 @@ class DirectSolve {
 
  public:
   static bool suits(const SolveProblem<T>& problem) {
-    if (problem.columns > 1 || problem.batch.span > 1) return false;
-    return problem.factors.given
-               ? problem.a.stored.has_solid_lines() && problem.n >= tuning::cpu_direct_solve_from(w)
-               : RowsLu<T>::suits(problem.n);
+    return problem.columns <= tuning::cpu_direct_columns && problem.batch.span == 1 &&
+           problem.b.data != nullptr &&
+           (!problem.factors.given || problem.a.stored.has_solid_lines());
   }
 
   DirectSolve(const SolveProblem<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
+        columns_(static_cast<int>(problem.columns)),
         pitch_(round_up(n_, w)),
         lu_(problem.factors.given ? std::nullopt : std::optional(RowsLu<T>(arena, problem))),
         size_(lu_ ? lu_->pack_size() : tuning::cpu_direct_solves(n_ * n_ * sizeof(T))),
         lead_(lu_ ? lu_->factors().lead() : 0),
-        x_(arena.take<T>(size_ * pitch_ + w)),
+        x_(arena.take<T>(size_ * columns_ * pitch_ + w)),
         careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1} {
     const Factors factors = problem.factors;
     const int sweeps = int{factors.lower != Sweep::absent} + int{factors.upper != Sweep::absent};
@@ -59,8 +60,7 @@ class DirectSolve {
           : sweep_both(pack, a, problem_.a.conjugated);
       for_each_slot(odd_ & pack.live(),
                     [&](int slot) { solve_job(Solo{}, problem_, first + slot, careful_); });
-      for_each_slot(pack.live() & ~odd_,
-                    [&](int slot) { store(pack[slot], x_ + slot * pitch_ + lead_); });
+      for_each_slot(pack.live() & ~odd_, [&](int slot) { store(pack[slot], slot); });
     });
   }
 
@@ -71,8 +71,8 @@ class DirectSolve {
         prefetcher_.add(operand[next].data, size_ * operand.inner_stride * sizeof(*operand.data));
     };
     if (lu_ || problem_.batch.only) {
-      whole(problem_.b, n_);
-      whole(problem_.x, n_);
+      whole(problem_.b, n_ * columns_);
+      whole(problem_.x, n_ * columns_);
       whole(problem_.pivots, n_);
     }
     // Both triangles, since one alone would come slower.
@@ -88,36 +88,45 @@ class DirectSolve {
     }
   }
 
+  /// With its padding.
+  BOTRYS_INLINE T* unknowns(int slot, int column) const {
+    return x_ + (slot * columns_ + column) * pitch_;
+  }
+
   BOTRYS_INLINE void load(Member member, Matrix<const int> pivots, int slot) {
-    const Matrix<const T> b = problem_.b[member];
     const int n = n_;
-    T* x = x_ + slot * pitch_ + lead_;
-    if (lead_ > 0) store_wide(x - lead_, W{}, w);
-    for (int i = 0; i < n; i += w)
-      store_wide(x + i, load_wide(&b(i, 0), b.row_stride == 1 ? smaller(w, n - i) : 0), w);
-    for (int i = 0; b.row_stride != 1 && i < n; ++i) x[i] = b(i, 0);
-    if (pivots.data == nullptr) return;
     const bool now = !problem_.factors.pivots_last;
-    for (int k = 0; k < n; ++k) {
-      const unsigned row = static_cast<unsigned>(pivots(k, 0)) - 1;
-      if (row >= static_cast<unsigned>(n)) {
-        odd_ |= Slots{1} << slot;
-      } else if (now) {
-        exchange_values(x[k], x[row]);
+    for (int c = 0; c < columns_; ++c) {
+      const Matrix<const T> b = problem_.b[member].from(0, c);
+      T* x = unknowns(slot, c) + lead_;
+      if (lead_ > 0) store_wide(x - lead_, W{}, w);
+      for (int i = 0; i < n; i += w)
+        store_wide(x + i, load_wide(&b(i, 0), b.row_stride == 1 ? smaller(w, n - i) : 0), w);
+      for (int i = 0; b.row_stride != 1 && i < n; ++i) x[i] = b(i, 0);
+      for (int k = 0; pivots.data != nullptr && k < n; ++k) {
+        const unsigned row = static_cast<unsigned>(pivots(k, 0)) - 1;
+        if (row >= static_cast<unsigned>(n)) {
+          odd_ |= Slots{1} << slot;
+        } else if (now) {
+          exchange_values(x[k], x[row]);
+        }
       }
     }
   }
 
-  BOTRYS_INLINE void store(Member member, T* x) const {
+  BOTRYS_INLINE void store(Member member, int slot) const {
     const int n = n_;
-    if (!is_finite(x[problem_.factors.last_unknown(n)]))
-      return fail_solve(Solo{}, problem_, member, 0);
-    for (int k = n - 1; problem_.factors.pivots_last && k >= 0; --k)
-      exchange_values(x[k], x[problem_.pivots[member](k, 0) - 1]);
-    const Matrix<T> to = problem_.x[member];
-    for (int i = 0; to.row_stride == 1 && i < n; i += w)
-      store_wide(to.data + i, load_wide(x + i, w), smaller(w, n - i));
-    for (int i = 0; to.row_stride != 1 && i < n; ++i) to(i, 0) = x[i];
+    for (int c = 0; c < columns_; ++c) {
+      T* x = unknowns(slot, c) + lead_;
+      if (!is_finite(x[problem_.factors.last_unknown(n)]))
+        return fail_solve(Solo{}, problem_, member, c);
+      for (int k = n - 1; problem_.factors.pivots_last && k >= 0; --k)
+        exchange_values(x[k], x[problem_.pivots[member](k, 0) - 1]);
+      const Matrix<T> to = problem_.x[member].from(0, c);
+      for (int i = 0; to.row_stride == 1 && i < n; i += w)
+        store_wide(to.data + i, load_wide(x + i, w), smaller(w, n - i));
+      for (int i = 0; to.row_stride != 1 && i < n; ++i) to(i, 0) = x[i];
+    }
     report(problem_.info, member, status::success);
   }
 
@@ -138,59 +147,77 @@ class DirectSolve {
   template <bool Lower>
   void sweep(const Pack& pack, const Matrices<const T>& a, Sweep kind, bool conjugated) {
     const bool by_rows = a.row_stride != 1, unit = kind == Sweep::unit;
-    const auto step = by_rows ? (unit ? &DirectSolve::solve_rows<Lower, true, true>
-                                      : &DirectSolve::solve_rows<Lower, true, false>)
-                              : (unit ? &DirectSolve::solve_rows<Lower, false, true>
-                                      : &DirectSolve::solve_rows<Lower, false, false>);
+    const auto step = by_rows ? (unit ? &DirectSolve::eliminate<Lower, true, true>
+                                      : &DirectSolve::eliminate<Lower, true, false>)
+                              : (unit ? &DirectSolve::eliminate<Lower, false, true>
+                                      : &DirectSolve::eliminate<Lower, false, false>);
     for (int i = 0; i < n_; i += w) (this->*step)(pack, a, Lower ? i : pitch_ - w - i, conjugated);
   }
 
-  /// Finds the unknowns from `row` on, one vector of them, for each member.
+  /// For each member, finds the vector of unknowns from row k on, and takes it out of later rows.
   template <bool Lower, bool ByRows, bool Unit>
-  void solve_rows(const Pack& pack, const Matrices<const T>& a, int row, bool conjugated) {
-    const int n = n_ + lead_, tall = smaller(w, n - row);
+  void eliminate(const Pack& pack, const Matrices<const T>& a, int k, bool conjugated) {
+    const int n = n_ + lead_, size = smaller(w, n - k), sides = columns_;
+    const int first = is_complex<T> && k == 0 ? lead_ : 0;  // padding would lose the sign of a zero
     const Index stride = ByRows ? a.row_stride : a.column_stride;
+    W columns[w];
     for (int slot = 0; slot < pack.count(); ++slot) {
-      const Matrix<const T> triangle = a[pack[slot]];
-      T* x = x_ + slot * pitch_;
-      W sum = load_wide(x + row, w), columns[w];
-      for (int j = Lower ? 0 : pitch_ - w; j != row; j += Lower ? w : -w) {
-        prefetcher_.step(lines_);
-        const int wide = Lower ? w : smaller(w, n - j);
-        load_square<ByRows>(
-            &triangle(row, j), stride, Lower ? tall : w, wide, conjugated, [](int) { return ~0U; },
-            columns);
-        BOTRYS_UNROLL for (int step = 0; step < w; ++step) {
-          const int t = Lower ? step : w - 1 - step;
-          if (t < wide) sum = subtract_product(sum, columns[t], convert<W>(x[j + t]));
-        }
-      }
       prefetcher_.step(lines_);
       load_square<ByRows>(
-          &triangle(row, row), stride, tall, tall, conjugated,
+          &a[pack[slot]](k, k), stride, size, size, conjugated,
           [](int t) BOTRYS_LAMBDA {
             return Lower == ByRows ? first_entries<T>(t + !Unit) : ~first_entries<T>(t + Unit);
           },
           columns);
-      store_wide(x + row, solve_square<Lower, Unit>(columns, sum, tall, slot), w);
+      const W inverse = Unit ? W{} : invert(columns, size, slot);
+      BOTRYS_ROLLED for (int c = 0; c < sides; ++c) {
+        T* x = unknowns(slot, c) + k;
+        store_wide(x, solve_square<Lower, Unit>(columns, inverse, load_wide(x, w), first, size), w);
+      }
+    }
+    for (int slot = 0; slot < pack.count(); ++slot) {
+      const Matrix<const T> triangle = a[pack[slot]];
+      const auto update = [&](int i, int tall, int wide) BOTRYS_LAMBDA {
+        prefetcher_.step(lines_);
+        load_square<ByRows>(
+            &triangle(i, k), stride, tall, wide, conjugated, [](int) { return ~0U; }, columns);
+        BOTRYS_ROLLED for (int c = 0; c < sides; ++c) {
+          T* x = unknowns(slot, c);
+          W sum = load_wide(x + i, w);
+          BOTRYS_UNROLL for (int step = 0; step < w; ++step) {
+            const int t = Lower ? step : w - 1 - step;
+            if (t >= first && t < wide)
+              sum = subtract_product(sum, columns[t], convert<W>(x[k + t]));
+          }
+          store_wide(x + i, sum, w);
+        }
+      };
+      BOTRYS_ROLLED for (int i = Lower ? k + w : k - w; i >= 0 && i < n; i += Lower ? w : -w) {
+        const int tall = Lower ? smaller(w, n - i) : w, wide = Lower ? w : size;
+        tall == wide ? update(i, w, w) : update(i, tall, wide);
+      }
     }
   }
 
-  template <bool Lower, bool Unit>
-  BOTRYS_INLINE W solve_square(const W (&columns)[w], W sum, int size, int slot) {
-    const Mask rows = lane_numbers<Mask>();
-    W inverse = from_real<W>(splat<Vector<T>>(1));
-    if constexpr (!Unit) {
-      BOTRYS_UNROLL for (int t = 0; t < w; ++t) {
-        if (t < size) inverse = select(rows == t, columns[t], inverse);
-      }
-      PivotRange<Wide<T>> range;
-      inverse = invert_diagonal<T>(inverse, problem_.factors.mirrored, range);
-      odd_ |= Slots{range.odd_lanes() != 0} << slot;
+  /// The reciprocals of a square's diagonal.
+  BOTRYS_INLINE W invert(const W (&columns)[w], int size, int slot) {
+    W diagonal = from_real<W>(splat<Vector<T>>(1));
+    BOTRYS_UNROLL for (int t = 0; t < w; ++t) {
+      if (t < size) diagonal = select(lane_numbers<Mask>() == t, columns[t], diagonal);
     }
+    PivotRange<Wide<T>> range;
+    const W inverse = invert_diagonal<T>(diagonal, problem_.factors.mirrored, range);
+    odd_ |= Slots{range.odd_lanes() != 0} << slot;
+    return inverse;
+  }
+
+  template <bool Lower, bool Unit>
+  static BOTRYS_INLINE W solve_square(const W (&columns)[w], W inverse, W sum, int first,
+                                      int size) {
+    const Mask rows = lane_numbers<Mask>();
     BOTRYS_UNROLL for (int step = 0; step < w - 1; ++step) {
       const int t = Lower ? step : w - 1 - step;
-      if (t + Lower >= size) continue;
+      if (t < first || t + Lower >= size) continue;
       const W unknown = convert<W>(lane(Unit ? sum : sum * inverse, t));
       sum = select(Lower ? rows > t : rows < t, subtract_product(sum, columns[t], unknown), sum);
     }
@@ -198,7 +225,7 @@ class DirectSolve {
   }
 
   const SolveProblem<T>& problem_;
-  int n_, pitch_;
+  int n_, columns_, pitch_;
   std::optional<RowsLu<T>> lu_;
   int size_;
   int lead_;  ///< The padding before the factors, and before each x.

@@ -20,10 +20,12 @@ void require_cpu_instructions() {
 }
 
 CallScope::CallScope(const char* call, Path path) {
-  Kokkos::Profiling::pushRegion(label_of(call, path));
+  if (watched_) Kokkos::Profiling::pushRegion(label_of(call, path));
 }
 
-CallScope::~CallScope() { Kokkos::Profiling::popRegion(); }
+CallScope::~CallScope() {
+  if (watched_) Kokkos::Profiling::popRegion();
+}
 
 }  // namespace detail
 }  // namespace botrys

@@ -52,6 +52,7 @@ class CallScope {
 
  private:
   std::unique_lock<std::mutex> turn_ = take_turn();
+  bool watched_ = Kokkos::Tools::profileLibraryLoaded();
 };
 
 template <class Exec>

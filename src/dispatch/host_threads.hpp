@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <atomic>
 #include <botrys/core/kokkos.hpp>
-#include <string>
 
 #include "cpu/cpu.hpp"
+#include "dispatch/labels.hpp"
 #include "tuning/paths.hpp"
 
 namespace botrys::detail {
@@ -34,9 +34,11 @@ class HostThreads {
   std::size_t workspace_bytes() const { return threads_ * scratch_bytes_; }
 
   template <class Exec, class Problem>
-  void run(const Exec& exec, const std::string& label, const Problem& problem,
-           std::byte* workspace) const {
+  void run(const Exec& exec, const char* call, const Problem& problem, std::byte* workspace) const {
     const Index jobs = problem.batch.jobs();
+    // A parallel region takes longer than a small call.
+    if (threads_ == 1 && !Kokkos::Tools::profileLibraryLoaded())
+      return void(cpu::run(problem, {0, jobs}, workspace));
     std::atomic<Index> next = threads_ * chunk_;
     const auto work = [&](Index thread) {
       for (Index first = thread * chunk_; first < jobs; first = next.fetch_add(chunk_)) {
@@ -44,7 +46,8 @@ class HostThreads {
                  workspace + thread * scratch_bytes_);
       }
     };
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
+    Kokkos::parallel_for(label_of(call, Path::cpu),
+                         Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
   }
 
  private:

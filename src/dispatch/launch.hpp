@@ -13,11 +13,6 @@
 
 namespace botrys::detail {
 
-/// What Kokkos Tools sees: "botrys::solve[gpu]".
-inline std::string label_of(const char* call, Path path) {
-  return std::string(call) + '[' + name(path) + ']';
-}
-
 /// How many jobs it takes to keep the instance busy.
 template <class Exec>
 Index wanted_jobs(const Exec& exec, Path path) {
@@ -55,9 +50,9 @@ class TunedLaunch {
 
   void run(const char* call, [[maybe_unused]] std::byte* workspace) const {
     if (problem_.batch.size() == 0) return;
-    const std::string label = label_of(call, is_gpu<Exec> ? Path::gpu : Path::cpu);
+    const std::string label = is_gpu<Exec> ? label_of(call, Path::gpu) : std::string();
     if constexpr (!is_gpu<Exec>) {
-      threads_.run(exec_, label, problem_, workspace);
+      threads_.run(exec_, call, problem_, workspace);
     } else if constexpr (takes_gpu_workspace) {
       gpu::run(exec_, label, problem_, workspace);
     } else if constexpr (gpu::has_blocked<Problem>) {

@@ -77,6 +77,21 @@ class Search {
   Index steps_left_ = 10'000'000;
 };
 
+/// Whether each axis steps over all that those with smaller strides reach, as is usual.
+bool is_nested(const Operand& array) {
+  for (std::size_t axis = 0; axis < array.extent.size(); ++axis) {
+    if (array.extent[axis] == 1) continue;
+    const Index step = std::abs(array.stride[axis]);
+    Index reach = 0;
+    for (std::size_t other = 0; other < array.extent.size(); ++other) {
+      const Index stride = std::abs(array.stride[other]);
+      if (other != axis && stride <= step) reach += stride * (array.extent[other] - 1);
+    }
+    if (reach >= step) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool overlap(const Operand& a, const Operand& b) {
@@ -87,7 +102,7 @@ bool overlap(const Operand& a, const Operand& b) {
 }
 
 bool overlaps_itself(const Operand& array) {
-  if (array.empty()) return false;
+  if (array.empty() || is_nested(array)) return false;
   // Two equal elements differ first along some axis; shifted, one of them has index 0 there.
   Operand head = array;
   for (std::size_t axis = 0; axis < array.extent.size(); ++axis) {

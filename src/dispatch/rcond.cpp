@@ -5,14 +5,25 @@
 
 #include "dispatch/call.hpp"
 #include "team/kernels.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail {
+
+/// The norms are near 1 or above, so squares that underflow do not matter.
+template <class T>
+BOTRYS_INLINE RealOf<T> quick_modulus(T x) {
+  if constexpr (is_complex<T>) {
+    const RealOf<T> squares = x.re * x.re + x.im * x.im;
+    if (squares <= Format<RealOf<T>>::largest) return std::sqrt(squares);
+  }
+  return modulus(x);
+}
 
 template <class Team, class T>
 BOTRYS_INLINE RealOf<T> largest_column_sum(const Team& team, Matrix<T> a, Index n) {
   return largest_size(team, n, [&](Index j) {
     RealOf<T> sum = 0;
-    for (Index i = 0; i < n; ++i) sum += modulus(a(i, j));
+    for (Index i = 0; i < n; ++i) sum += quick_modulus(a(i, j));
     return sum;
   });
 }
@@ -29,8 +40,10 @@ struct Rcond {
   int n;
 
   Index chunk() const {
-    return team::chunk_size(batch.jobs(), sizeof(T) * (n + 1) * n,
-                            tuning::staging_budget(is_gpu<Exec>));
+    const std::size_t bytes = sizeof(T) * (n + 1) * n;
+    const std::size_t wanted = tuning::cpu_staged_jobs(bytes) * bytes * exec.concurrency();
+    const std::size_t most = tuning::staging_budget(true);
+    return team::chunk_size(batch.jobs(), bytes, is_gpu<Exec> ? most : std::min(wanted, most));
   }
 
   auto inversion(Matrices<T> copies, Index count) const {
@@ -65,7 +78,9 @@ struct Rcond {
     const Index first = kernels.first;
     kernels.teams(
         n / 2, KOKKOS_LAMBDA(const team::TeamOf<Exec>& team, Index m) {
-          scale_to_one(team, a[batch.source(first + m)], copies[{0, m}], n, n);
+          // Transposed, to go down the columns of the copy.
+          scale_to_one(team, a[batch.source(first + m)].transposed(), copies[{0, m}].transposed(),
+                       n, n);
           const Real norm = largest_column_sum(team, copies[{0, m}], n);
           once(team, [&] { norms[m] = norm; });
         });

@@ -10,7 +10,9 @@ namespace botrys::detail {
 /// Memory in the instance's memory space, for kernels that are launched on it while this lives.
 struct Lease {
   struct GiveBack {
-    void operator()(std::atomic<bool>* in_use) const { *in_use = false; }
+    void operator()(std::atomic<bool>* in_use) const {
+      in_use->store(false, std::memory_order_release);
+    }
   };
 
   std::unique_ptr<std::atomic<bool>, GiveBack> claim;

@@ -15,8 +15,21 @@ inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 /// From this n on, LU has SIMD within each matrix, and takes so many of them in step.
 inline constexpr int cpu_rows_lu_from = 92, cpu_rows_in_step = 2;
 
+/// Likewise for Cholesky, and for qr and least_squares.
+inline constexpr int cpu_columns_cholesky_from = 92, cpu_rows_qr_from = 128;
+
+/// So many jobs are sooner done one by one than as a group in lanes of this width.
+constexpr int cpu_few_jobs(int n, int width) {
+  return n <= 12 ? 0 : n < 48 ? width / 4 : width / 2;
+}
+
 /// The columns of a factorisation in lanes that are finished together, if an entry has these bytes.
 constexpr int cpu_lanes_strip(int n, int bytes) { return 4 * larger(1, 10 * 1024 / (n * bytes)); }
+
+/// How many copies of so many bytes a thread works on at a time: in the cache, and whole groups.
+constexpr std::size_t cpu_staged_jobs(std::size_t bytes) {
+  return bytes > (96 << 10) ? 2 : 16 * larger<std::size_t>(1, (32 << 10) / (bytes + 1));
+}
 
 /// How many right-hand sides the CPU solves together.
 inline constexpr int cpu_solve_columns = 8;
@@ -24,8 +37,12 @@ inline constexpr int cpu_solve_columns = 8;
 /// From this many on, it puts them in the lanes, and not the matrices.
 inline constexpr int cpu_broadcast_columns = 32;
 
-/// Given factors are used where they lie from this n on, and by this many members at a time.
-constexpr int cpu_direct_solve_from(int width) { return width / 2 + 5; }
+/// Factors are used where they lie for up to this many right-hand sides. If they are given, that is
+/// from this n on, and by this many members at a time.
+inline constexpr int cpu_direct_columns = 4;
+constexpr int cpu_direct_solve_from(int width, Index columns) {
+  return columns == 1 ? width / 2 + 5 : 40;
+}
 constexpr int cpu_direct_solves(int bytes) { return larger(2, smaller(16, 8192 / bytes)); }
 
 /// Likewise where they are interleaved.

@@ -19,8 +19,8 @@ inline constexpr Crossovers solve{{256, 257}, {256, 257}};
 inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
 inline constexpr Crossovers gemm{{256, 257}, {32, 33}};
 inline constexpr Crossovers transpose{{256, never}, {32, never}};
-inline constexpr Crossovers qr{{160, 161}, {32, 256}};
-inline constexpr Crossovers least_squares{{160, 161}, {32, never}};
+inline constexpr Crossovers qr{{256, 257}, {32, 256}};
+inline constexpr Crossovers least_squares{{256, 257}, {32, never}};
 /// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
 inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
 /// In the entries of the pattern.

@@ -17,6 +17,29 @@ BOTRYS_INLINE RealOf<T> add_square(RealOf<T> sum, T x) {
   }
 }
 
+/// How a thread reaches the entries of a column. The CPU has another, for several side by side.
+struct OneColumn {
+  template <class T>
+  static BOTRYS_INLINE T load(const T* entry) {
+    return *entry;
+  }
+
+  template <class T>
+  static BOTRYS_INLINE void store(T* entry, T value) {
+    *entry = value;
+  }
+};
+
+/// Calls f(j, access) for the columns of a matrix.
+template <class Team, class T, class F>
+BOTRYS_INLINE void each_column(const Team& team, Matrix<T> a, int columns, F f) {
+  if constexpr (requires { Team::takes_columns_together; }) {
+    team.each_column(a, columns, f);
+  } else {
+    team.each(columns, [&](Index j) { f(j, OneColumn{}); });
+  }
+}
+
 /// sum = add(sum, i) for each i in [1, length). Long sums are taken in four parts, whose steps need
 /// not wait for each other.
 template <class T, class Add>
@@ -43,15 +66,16 @@ struct Squares {
 };
 
 /// Of the first column of x, by one thread.
-template <class T>
-BOTRYS_INLINE Squares<RealOf<T>> column_squares(Matrix<T> x, int length) {
+template <class Stored, class Access = OneColumn>
+BOTRYS_INLINE auto column_squares(Matrix<Stored> x, int length, Access access = {}) {
+  using T = decltype(access.load(x.data));
   using Real = RealOf<T>;
   using E = ElementOf<Real>;
   const auto sum = [&](Real boost, auto boosted) BOTRYS_LAMBDA {
     const Real below = add_after_first(Real{}, length, [&](Real so_far, int i) BOTRYS_LAMBDA {
-      return add_square(so_far, boosted(x(i, 0)));
+      return add_square(so_far, boosted(access.load(&x(i, 0))));
     });
-    return Squares<Real>{below, add_square(below, boosted(x(0, 0))), boost};
+    return Squares<Real>{below, add_square(below, boosted(access.load(x.data))), boost};
   };
   const Squares<Real> plain = sum(splat<Real>(1), [](T entry) BOTRYS_LAMBDA { return entry; });
   const auto tiny = plain.all <= OrdinaryPivot<E>::smallest / Format<E>::epsilon;
@@ -91,17 +115,21 @@ BOTRYS_INLINE void make_reflection(const Team& team, Matrix<T> x, int length, T&
 template <class Team, class T>
 BOTRYS_INLINE void reflect(const Team& team, Matrix<T> v, T tau, Matrix<T> c, int length,
                            int columns) {
-  team.each(columns, [&](Index j) {
+  each_column(team, c, columns, [&](Index j, auto access) {
     const T* __restrict vector = v.data;
     T* __restrict column = &c(0, j);
-    const T dot = add_after_first(*column, length, [&](T sum, int i) BOTRYS_LAMBDA {
-      return add_product(sum, conjugate(vector[i * v.row_stride]), column[i * c.row_stride]);
+    const auto top = access.load(column);
+    using Entry = std::remove_const_t<decltype(top)>;
+    const Entry dot = add_after_first(top, length, [&](Entry sum, int i) BOTRYS_LAMBDA {
+      return add_product(sum, conjugate(convert<Entry>(vector[i * v.row_stride])),
+                         access.load(column + i * c.row_stride));
     });
-    const T weight = tau * dot;
-    *column = subtract_product(*column, from_real<T>(splat<RealOf<T>>(1)), weight);
+    const Entry weight = convert<Entry>(tau) * dot;
+    access.store(column, subtract_product(top, from_real<Entry>(splat<RealOf<Entry>>(1)), weight));
     BOTRYS_UNROLL_BY_4 for (int i = 1; i < length; ++i) {
-      T& entry = column[i * c.row_stride];
-      entry = subtract_product(entry, vector[i * v.row_stride], weight);
+      T* entry = column + i * c.row_stride;
+      access.store(entry, subtract_product(access.load(entry),
+                                           convert<Entry>(vector[i * v.row_stride]), weight));
     }
   });
 }

@@ -106,9 +106,9 @@ class LeastSquares {
   /// The norm, from row k down, of the first of the largest columns from k on.
   template <class Team>
   BOTRYS_INLINE Real find_largest_column(const Team& team, int k, Int& column) const {
-    team.each(n_ - k, [&](Index j) {
-      const Squares<Real> squares = column_squares(qr_.from(k, k + j), m_ - k);
-      norms_[k + j] = squares.boosted_norm() * undo_boost(squares.boost);
+    each_column(team, qr_.from(k, k), n_ - k, [&](Index j, auto access) {
+      const auto squares = column_squares(qr_.from(k, k + j), m_ - k, access);
+      access.store(norms_ + k + j, squares.boosted_norm() * undo_boost(squares.boost));
     });
     Real largest = norms_[k];
     column = Int{} + k;

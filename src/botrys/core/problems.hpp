@@ -31,6 +31,7 @@ struct Coefficients {
   BOTRYS_INLINE bool transforms() const {
     return gamma.data != nullptr || (is_complex<T> && conjugated);
   }
+  BOTRYS_INLINE bool interleaved() const { return stored.interleaved(); }
   BOTRYS_INLINE bool as_stored() const { return !transforms() && !sparsity; }
   BOTRYS_INLINE T gamma_of(Member member) const {
     return gamma.data == nullptr ? T{} : *gamma[member].data;
