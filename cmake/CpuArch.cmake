@@ -24,7 +24,7 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND BOTRYS_CPU_FLAGS -mprefer-vector-width=512 -mtune=generic)
 endif()
-list(APPEND BOTRYS_CPU_FLAGS -ffp-contract=fast -fno-math-errno)
+list(APPEND BOTRYS_CPU_FLAGS -ffp-contract=fast -fno-math-errno -Wno-psabi)
 
 # The kernels are plain C++, also where the project's C++ compiler is a GPU compiler.
 if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")

@@ -14,10 +14,9 @@ if(BOTRYS_ENABLE_MPI)
   botrys_uses_kokkos(mpi_perf)
 endif()
 
-add_executable(perf_tests band_operations.cpp ceilings.cpp function_operations.cpp
-  in_kernel_operations.cpp main.cpp
-  operations.cpp ragged_operations.cpp table.cpp)
-target_link_libraries(perf_tests PRIVATE perf_inputs benchmark::benchmark)
+add_executable(perf_tests band_operations.cpp block_operations.cpp ceilings.cpp function_operations.cpp
+  in_kernel_operations.cpp main.cpp operations.cpp ragged_operations.cpp table.cpp through_c.cpp)
+target_link_libraries(perf_tests PRIVATE perf_inputs botrys::c benchmark::benchmark)
 
 if(BOTRYS_ENABLE_SPARSE)
   target_sources(perf_tests PRIVATE pattern_operations.cpp peers/kokkos_kernels.cpp

@@ -16,8 +16,9 @@ struct Settings {
   int repeats;
   bool vendor = false;  ///< Whether botrys is held to its vendor path.
   bool checked = true;
-  Index count = 1 << 24;  ///< The most matrices in a batch.
-  int sides = 1;          ///< Of the dense solves; 0 stands for n.
+  bool through_c = false;  ///< Whether the dense calls are made by their C interface.
+  Index count = 1 << 24;   ///< The most matrices in a batch.
+  int sides = 1;           ///< Of the dense solves; 0 stands for n.
 };
 
 /// A row of the table. Bytes and operations are the least that one matrix takes.

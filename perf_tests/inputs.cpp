@@ -70,6 +70,15 @@ Batch<T> random_batch(Layout layout, Index count, int rows, int columns, Kind ki
 }
 
 template <class T>
+void raise(const Batch<T>& batch, int row, double amount) {
+  const Index count = batch.extent(0), columns = batch.extent(2);
+  const T step = support::from_exact<T>(amount);
+  Kokkos::parallel_for(
+      "raise", count * columns,
+      KOKKOS_LAMBDA(Index e) { batch(e / columns, row, e % columns) += step; });
+}
+
+template <class T>
 double worst_error(const std::vector<Batch<T>>& batches,
                    const std::function<double(const std::vector<support::Dense>&)>& error) {
   const Index last = static_cast<Index>(batches.back().extent(0)) - 1;
@@ -86,6 +95,7 @@ double worst_error(const std::vector<Batch<T>>& batches,
 
 #define PERF_INSTANTIATE(T)                                      \
   template Batch<T> random_batch(Layout, Index, int, int, Kind); \
+  template void raise(const Batch<T>&, int, double);             \
   template double worst_error(const std::vector<Batch<T>>&,      \
                               const std::function<double(const std::vector<support::Dense>&)>&);
 PERF_INSTANTIATE(float)

@@ -39,6 +39,16 @@ template <class T>
 double worst_error(const std::vector<Batch<T>>& batches,
                    const std::function<double(const std::vector<support::Dense>&)>& error);
 
+/// Of a batch without gaps.
+template <class T>
+Kokkos::View<T*> flat(const Batch<T>& batch) {
+  return Kokkos::View<T*>(batch.data(), batch.size());
+}
+
+/// Adds to one row of each matrix.
+template <class T>
+void raise(const Batch<T>& batch, int row, double amount);
+
 template <class T>
 Index batch_size(int n) {
   return std::clamp<Index>(settings().bytes / Index{sizeof(T)} / n / n, 1, settings().count);

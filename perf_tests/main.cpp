@@ -2,6 +2,7 @@
 //   --sizes=3-16,22,54   --megabytes=N (of matrices in a batch)   --repeats=N   --peers=FILE
 //   --vendor (to time the vendor path at every size)   --unchecked (to skip the errors)
 //   --count=N (the most matrices in a batch)   --sides=N (of the dense solves; 0 for n)
+//   --through-c (to make the dense calls by their C interface)
 #include <benchmark/benchmark.h>
 
 #include <botrys/botrys.hpp>
@@ -59,6 +60,8 @@ void parse_flag(const std::string& flag) {
     current.sides = std::stoi(value);
   } else if (flag == "--unchecked") {
     current.checked = false;
+  } else if (flag == "--through-c") {
+    current.through_c = true;
   } else if (flag == "--vendor") {
     current.vendor = true;
   } else if (flag.starts_with("--peers=")) {

@@ -3,6 +3,7 @@
 #include <botrys/botrys.hpp>
 
 #include "inputs.hpp"
+#include "through_c.hpp"
 
 namespace perf {
 namespace {
@@ -60,8 +61,11 @@ void add_operation(int n, const Spec& spec, Prepare prepare, Call call, Error er
   for (const Layout layout : {Layout::rows, Layout::columns, Layout::left, Layout::padded}) {
     add(row, ours + name(layout), [=] {
       const Data<T> d = make_data<T>(spec, layout, n);
-      return trial(
-          d, [=] { call(d); }, [=] { return error(d); });
+      const Run in_c = through_c(
+          spec.name, {c_array(d.a), c_array(d.b), c_array(d.x), c_array(d.other), c_array(d.pivots),
+                      c_array(d.info), c_array(d.values), c_array(d.reals)});
+      return trial(d, settings().through_c && in_c ? in_c : Run([=] { call(d); }),
+                   [=] { return error(d); });
     });
   }
   for (const Peer& peer : peers_for(spec.name, row.scalar, n)) {

@@ -1,4 +1,4 @@
-"""Times the dense calls over scalars, layouts, right-hand sides, batches and random sizes.
+"""Times the calls over scalars, layouts, right-hand sides, batches and random sizes.
 
 It prints the geometric mean of the ratios to the best peer, and the worst cells.
 """
@@ -15,7 +15,10 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 WITH_SIDES = "solve|lu_solve|triangular_solve|cholesky_solve|least_squares"
-OTHERS = "expm|lu_factor|cholesky_factor|inverse|determinant|rcond|solve_adjoint|qr|gemm|transpose"
+OTHERS = (
+    "expm|lu_factor|cholesky_factor|inverse|determinant|rcond|solve_adjoint|qr|gemm|transpose"
+    "|tridiagonal|band_2"
+)
 LAYOUTS = ("rows", "columns", "left", "padded")
 
 
@@ -52,6 +55,8 @@ def measure(command: list[str], sizes: list[int], sides: int, batch: int) -> Ite
 
 def summary(cells: list[Cell]) -> str:
     """The mean is for n up to 128 and batches from 10,000."""
+    if not cells:
+        return ""
     mean = geometric_mean(c.ratio for c in cells if c.n <= 128 and c.batch >= 10_000)
     return f"{mean:.1f} ({100 * sum(c.is_slow() for c in cells) / len(cells):.0f}%)"
 
@@ -61,10 +66,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--worst", type=int, default=30, help="how many cells to list")
     parser.add_argument("--cells", type=Path, help="a CSV file to write every cell to")
-    parser.add_argument("command", nargs=argparse.REMAINDER, help="perf_tests, with any flags")
+    parser.add_argument(
+        "command",
+        nargs=argparse.REMAINDER,
+        help="perf_tests or languages/python_calls.py, with any flags",
+    )
     arguments = parser.parse_args()
     draw = random.Random(arguments.seed)
-    sizes = [draw.randint(2**k // 2 + 1, 2**k) for k in range(2, 9)] + [draw.randint(1, 2)]
+    sizes = [draw.randint(2**k // 2 + 1, 2**k) for k in range(2, 9)] + [2]
     cells = sorted(
         cell
         for batch in (1, 100, 10**4, 10**6)
@@ -77,7 +86,10 @@ def main() -> None:
     if arguments.cells:
         with arguments.cells.open("w") as file:
             csv.writer(file).writerows([Cell._fields, *cells])
-    print(f"n = {sorted(sizes)}: the mean ratio (slow cells) is {summary(cells)}\n")
+    print(f"n = {sorted(sizes)}: the mean ratio (slow cells) is {summary(cells)}")
+    for name, single in (("batches", False), ("single matrices", True)):
+        slow = [c.is_slow() for c in cells if (c.batch == 1) == single]
+        print(f"{sum(slow)} of {len(slow)} cells with {name} are slow")
     print("| operation |", " | ".join(LAYOUTS), "|")
     for operation, group in groupby(cells, lambda c: c.operation):
         own = list(group)

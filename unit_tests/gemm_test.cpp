@@ -39,6 +39,23 @@ TEST_P(Gemm, EveryShapeAndOp) {
   }
 }
 
+TEST_P(Gemm, TinySquaresInEveryLayout) {
+  for (int n = 1; n <= 9; ++n) {
+    const Matrices a = random(19, n, n), b = random(19, n, n);
+    const Dense alone =
+        gemm(variant(), 1, {a[18]}, {b[18]}, 0, {b[18]}, Transform::none).results[0];
+    EXPECT_LE(norm(alone - a[18] * b[18]), 3 * epsilon() * norm(a[18]) * norm(b[18]));
+    for (const Layout layout : all_layouts) {
+      SCOPED_TRACE(testing::Message() << "n " << n << ", " << name(layout));
+      EXPECT_TRUE(same(
+          gemm(variant(), 1, a, b, 0, b, Transform::none, {.layout = layout}).results[18], alone));
+      EXPECT_TRUE(
+          transpose(variant(), a, {.layout = layout, .op = Transform::adjoint}).results[18] ==
+          transposed(a[18], true));
+    }
+  }
+}
+
 TEST_P(Gemm, ZeroFactorsIgnoreNaNAndOthersPassItOn) {
   for (const int n : {2, 13, 32, 66}) {
     const Matrices nan(5, Dense::from(n, n, [](int, int) { return NAN; })),

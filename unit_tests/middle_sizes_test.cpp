@@ -1,5 +1,7 @@
 // The blocked kernels, on either side of each size at which they change. Answers are checked along
 // one direction, which takes n^2 operations.
+#include <botrys/core/status_codes.hpp>
+
 #include "driver.hpp"
 
 namespace test {
@@ -41,6 +43,27 @@ TEST_P(MiddleSizes, FactorsSolve) {
     expect_solved(one, a, {column(b[1], 2)}, epsilon(), how.op);
     EXPECT_TRUE(!reproducible() || one.results[1] == column(many.results[1], 2));
   });
+}
+
+TEST_P(MiddleSizes, ManySidesByGivenFactors) {
+  for (const int n : {70, 100, 170}) {
+    if (variant().route == Route::team && n > 70) break;
+    for (const int count : {1, 3}) {
+      SCOPED_TRACE(testing::Message() << "n " << n << ", count " << count);
+      const How how{
+          .layout = all_layouts[n % 3], .op = all_transforms[count / 2], .in_place = true};
+      const Outcome lu = lu_factor(variant(), Matrices(count, pivoting(n)));
+      Matrices b = random(count, n, 70);
+      if (count > 1) b[1](5, 69) = INFINITY;
+      const Outcome many = lu_solve(variant(), lu.results, lu.more, b, how);
+      expect_statuses(many, count > 1 ? Statuses{0, botrys::status::not_finite, 0} : Statuses{0});
+      for (const int j : {0, 33, 69}) {
+        const Outcome one =
+            lu_solve(variant(), {lu.results[0]}, {lu.more[0]}, {column(b[0], j)}, how);
+        EXPECT_TRUE(same(one.results[0], column(many.results[0], j)));
+      }
+    }
+  }
 }
 
 TEST_P(MiddleSizes, NewtonMatrix) {

@@ -28,7 +28,7 @@ class Reproducible : public EveryVariant {
   /// Calls check(n, ties, how) on either side of the sizes at which kernels change.
   template <class Check>
   static void each_case(Check check) {
-    for (const int n : {13, 16, 21, 39, 50, 97}) {
+    for (const int n : {3, 8, 13, 16, 21, 39, 50, 97}) {
       for (const bool ties : {false, true}) {
         SCOPED_TRACE(testing::Message() << "n = " << n << ", ties = " << ties);
         check(n, ties, How{.layout = all_layouts[(n + ties) % 5], .op = all_transforms[n % 3]});
@@ -96,7 +96,7 @@ TEST_P(Reproducible, CholeskyAndTriangles) {
 
 TEST_P(Reproducible, QrAndLeastSquares) {
   each_case([&](int n, bool ties, const How& how) {
-    const int m = ties ? n - 4 : n + 5;
+    const int m = ties ? n - n / 3 : n + 5;
     const Dense a = sample(m, n, ties), b = sample(m, n % 4 + 1, ties);
     expect_alike(how, [&](auto all, const How& h) { return qr(variant(), all(a), m, h); });
     expect_alike(

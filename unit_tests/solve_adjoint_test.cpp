@@ -1,5 +1,6 @@
 // solve_adjoint, against its definition and against finite differences.
 #include <botrys/core/status_codes.hpp>
+#include <numeric>
 
 #include "driver.hpp"
 
@@ -66,6 +67,16 @@ TEST_P(SolveAdjoint, SumsTheGradientsOfSharedInputs) {
       EXPECT_TRUE(!shared_b || norm(outcome.results[0] - b_sum) <= tolerance * b_scale);
     }
   }
+}
+
+TEST_P(SolveAdjoint, ASumOverEnoughMembersForEveryThread) {
+  constexpr int n = 12, count = 20'000;
+  const Dense a = variant().round(random(n, n) + 1.0L * n * Dense::identity(n));
+  const Matrices x_bar = random(count, n, 1);
+  const Outcome outcome = solve_adjoint(variant(), {a}, x_bar, x_bar, true);
+  const Dense sum = std::accumulate(x_bar.begin(), x_bar.end(), Dense(n, 1));
+  EXPECT_EQ(outcome.info, Statuses(count, success));
+  EXPECT_LE(norm(transposed(a, true) * outcome.results[0] - sum), count * n * epsilon());
 }
 
 TEST_P(SolveAdjoint, AFailureIsNaNInBothGradientsAndTheirSums) {

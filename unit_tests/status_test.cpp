@@ -20,7 +20,7 @@ TEST(Status, CountsAndFindsTheFirstFailure) {
   EXPECT_EQ(std::tuple(summary.failed, summary.first, summary.code), std::tuple(3, 60'001, 3));
   EXPECT_THAT([&] { botrys::throw_if_failed(Exec{}, info); },
               testing::ThrowsMessage<botrys::Failure>(
-                  testing::AllOf(HasSubstr("matrix 60001"), HasSubstr("zero pivot in step 3"))));
+                  testing::AllOf(HasSubstr("matrix 60001"), HasSubstr("found in step 3"))));
 }
 
 TEST(Status, TwoAxesCountByRowsInAnyLayout) {

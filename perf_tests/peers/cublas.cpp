@@ -51,9 +51,6 @@ struct Lists {
   T** list(int i) const { return reinterpret_cast<T**>(tables[i].data()); }
 };
 
-#define PERF_CUDA(prefix, name) \
-  std::get<index>(std::tuple(prefix##S##name, prefix##D##name, prefix##C##name, prefix##Z##name))
-
 template <class T, int index>
 void offer_all() {
   using L = const Lists<T>&;

@@ -109,18 +109,19 @@ void offer_loops(const std::string& name, void* library) {
   });
 }
 
+template <class T>
 void offer_bands(const std::string& name, void* library) {
-  const Routine gtsv = routine<double>(library, "gtsv_"), gbsv = routine<double>(library, "gbsv_");
+  const Routine gtsv = routine<T>(library, "gtsv_"), gbsv = routine<T>(library, "gbsv_");
   const auto loop = [&](const char* operation, bool shared, auto call) {
-    offer<double>(operation, name, [=](Buffers d) -> Run {
+    offer<T>(operation, name, [=](Buffers d) -> Run {
       return [=] {
         const int columns = shared ? static_cast<int>(d.count) : 1;
         for (Index m = 0; m < d.count; m += columns)
-          call(d, m, static_cast<double*>(d.a), static_cast<double*>(d.b) + m * d.n, columns);
+          call(d, m, static_cast<T*>(d.a), static_cast<T*>(d.b) + m * d.n, columns);
       };
     });
   };
-  const auto tridiagonal = [=](const Buffers& d, Index m, double* a, double* b, int columns) {
+  const auto tridiagonal = [=](const Buffers& d, Index m, T* a, T* b, int columns) {
     const Index apart = d.count / columns * d.n;
     int info = 0;
     gtsv(&d.n, &columns, a + m * d.n + 1, a + m * d.n + apart, a + m * d.n + 2 * apart, b, &d.n,
@@ -128,7 +129,7 @@ void offer_bands(const std::string& name, void* library) {
   };
   loop("tridiagonal", false, tridiagonal);
   loop("shared_tridiagonal", true, tridiagonal);
-  loop("band", false, [=](const Buffers& d, Index m, double* a, double* b, int columns) {
+  loop("band", false, [=](const Buffers& d, Index m, T* a, T* b, int columns) {
     int rows = 3 * d.width + 1, info = 0;
     gbsv(&d.n, &d.width, &d.width, &columns, a + m * rows * d.n, &rows, d.pivots, b, &d.n, &info);
   });
@@ -161,13 +162,13 @@ void offer_mkl_batch(void* library) {
 template <class... T>
 void offer_all() {
   (offer_loops<T>("OpenBLAS", RTLD_DEFAULT), ...);
-  offer_bands("OpenBLAS", RTLD_DEFAULT);
+  (offer_bands<T>("OpenBLAS", RTLD_DEFAULT), ...);
 #ifdef PERF_MKL_LIBRARY
   void* mkl = dlopen(PERF_MKL_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
   if (mkl == nullptr) throw std::runtime_error(dlerror());
   (offer_loops<T>("oneMKL", mkl), ...);
   (offer_mkl_batch<T>(mkl), ...);
-  offer_bands("oneMKL", mkl);
+  (offer_bands<T>("oneMKL", mkl), ...);
 #endif
 }
 

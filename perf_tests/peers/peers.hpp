@@ -5,6 +5,7 @@
 #include <functional>
 #include <lapack.hpp>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "../harness.hpp"
@@ -84,6 +85,10 @@ inline std::vector<Peer> peers_for(const std::string& operation, const std::stri
   }
   return peers;
 }
+
+/// A CUDA library's routine for the scalar that `index` counts among S, D, C and Z.
+#define PERF_CUDA(prefix, name) \
+  std::get<index>(std::tuple(prefix##S##name, prefix##D##name, prefix##C##name, prefix##Z##name))
 
 /// c = a a, by the vendor's GEMM.
 void square(int n, const float* a, float* c);

@@ -16,8 +16,8 @@ void dispatch(const Exec& exec, RcondArguments arguments, const Options& options
 
 }  // namespace detail
 
-/// Estimates 1 / (|A| |A^-1|) in the 1-norm, as a real. It is 0 for a singular matrix, and NaN for
-/// one that is not finite. A solve loses about -log10(rcond) digits.
+/// 1 / (|A| |A^-1|) in the 1-norm, from a computed inverse. It is 0 for a singular matrix, and NaN
+/// for one that is not finite. A solve loses about -log10(rcond) digits.
 template <class Exec, detail::AnyView A, detail::AnyView Rcond>
 void rcond(const Exec& exec, const A& a, const Rcond& result, const Options& options = {}) {
   using namespace detail;

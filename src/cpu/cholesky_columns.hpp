@@ -27,10 +27,7 @@ class ColumnsCholesky {
 
   void run(JobRange jobs) {
     const int n = problem_.n;
-    const auto queue = [&](Member next) {
-      if (problem_.a.inner_stride <= 2 * n * n)
-        prefetcher_.add(problem_.a[next].data, problem_.a.inner_stride * sizeof(T));
-    };
+    const auto queue = [&](Member next) { prefetcher_.add_members(problem_.a, next, 1, n * n); };
     std::memset(l_.data, 0, sizeof(T) * side_ * l_.column_stride);
     for_each_pack(problem_.batch, jobs, 1, prefetcher_, queue, [&](Index job, int /*count*/) {
       const Member member = problem_.batch.member(job, 0);

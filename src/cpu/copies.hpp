@@ -15,24 +15,30 @@ void copy(Matrix<const T> from, Matrix<T> to, int rows, int columns);
 template <class T>
 void copy(Matrix<const T> from, Matrix<T> to, int n, Shape shape);
 
+/// Copies up to a square of vectors from solid columns to solid rows. It calls step() for each row.
+template <class T, class Step>
+BOTRYS_INLINE void copy_square(const T* from, Index from_pitch, T* to, Index to_pitch, int tall,
+                               int wide, bool conjugated, Step step) {
+  Wide<T> lines[width<T>] = {};
+  BOTRYS_UNROLL for (int t = 0; t < width<T>; ++t, from += from_pitch) {
+    if (t < wide) lines[t] = load_wide(from, tall);
+  }
+  transpose(lines);
+  BOTRYS_UNROLL for (int t = 0; t < width<T>; ++t, to += to_pitch) {
+    if (t >= tall) continue;
+    step();
+    store_wide(to, conjugate_if(conjugated, lines[t]), wide);
+  }
+}
+
 /// Copies a matrix that has solid lines to one with solid rows. It calls step() for each vector.
 template <class T, class Step>
 BOTRYS_INLINE void copy_to_rows(Matrix<const T> from, Matrix<T> to, int rows, int columns,
                                 bool conjugated, Step step) {
   constexpr int w = width<T>;
   const auto square = [&](int i, int j, int tall, int wide) BOTRYS_LAMBDA {
-    Wide<T> lines[w] = {};
-    const T* source = &from(i, j);
-    BOTRYS_UNROLL for (int t = 0; t < w; ++t, source += from.column_stride) {
-      if (t < wide) lines[t] = load_wide(source, tall);
-    }
-    transpose(lines);
-    T* target = &to(i, j);
-    BOTRYS_UNROLL for (int t = 0; t < w; ++t, target += to.row_stride) {
-      if (t >= tall) continue;
-      step();
-      store_wide(target, conjugate_if(conjugated, lines[t]), wide);
-    }
+    copy_square(&from(i, j), from.column_stride, &to(i, j), to.row_stride, tall, wide, conjugated,
+                step);
   };
   const auto piece = [&](int i, int j, int wide) BOTRYS_LAMBDA {
     step();

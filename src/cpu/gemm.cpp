@@ -1,6 +1,7 @@
 // gemm and transpose on the CPU: the choice among kernels that all round alike.
 #include "cpu/gemm_direct.hpp"
 #include "cpu/gemm_lanes.hpp"
+#include "cpu/gemm_tiny.hpp"
 #include "cpu/kernel.hpp"
 #include "cpu/transpose_direct.hpp"
 
@@ -10,8 +11,8 @@ using T = BOTRYS_SCALAR;
 
 template <>
 Needs run(const GemmProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<InterleavedTranspose<T>, DirectTranspose<T>, DirectGemm<T>, LanesGemm<T>>(
-      problem, jobs, scratch);
+  return run_first_of<TinyGemm<T>, InterleavedTranspose<T>, DirectTranspose<T>, DirectGemm<T>,
+                      LanesGemm<T>>(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

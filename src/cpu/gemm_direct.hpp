@@ -6,6 +6,7 @@
 #include <botrys/core/arena.hpp>
 
 #include "cpu/copies.hpp"
+#include "cpu/gemm_orientation.hpp"
 #include "cpu/pack.hpp"
 
 namespace botrys::detail::cpu {
@@ -69,10 +70,6 @@ class DirectGemm {
  private:
   using Streams = std::array<Stream, 3>;
 
-  static GemmProblem<T> oriented(const GemmProblem<T>& problem) {
-    return problem.c.column_stride == 1 ? problem : problem.transposed();
-  }
-
   static BOTRYS_INLINE void start(Streams& streams, const T* a, const T* b, const T* c) {
     streams[0].start(a);
     streams[1].start(b);
@@ -83,9 +80,7 @@ class DirectGemm {
   void queue(Member later) const {
     Prefetcher prefetcher;
     for (const auto& operand : {problem_.a, problem_.b, problem_.c.read_only()}) {
-      if (operand.inner_stride > 1 &&
-          operand.inner_stride <= 2 * problem_.depth * larger(rows_, columns_))
-        prefetcher.add(operand[later].data, operand.inner_stride * sizeof(T));
+      prefetcher.add_members(operand, later, 1, problem_.depth * larger(rows_, columns_));
     }
     prefetcher.step(256);
   }

@@ -134,7 +134,9 @@ void LanesLoader<T>::load(const Matrices<const T>& from, const Pack& pack, Wide<
           BOTRYS_LAMBDA {
             Vector<T> block[w] = {};
             if constexpr (std::is_same_v<Count, Single>) {
-              BOTRYS_UNROLL for (int l = 0; l < w; ++l) block[0][l] = *address(l);
+              Vector<T> reals{};
+              BOTRYS_UNROLL for (int l = 0; l < w; ++l) reals[l] = *address(l);
+              block[0] = reals;
             } else {
               BOTRYS_UNROLL for (int l = 0; l < w; ++l) {
                 block[l] = std::is_same_v<Count, int> ? load_first(address(l), count)

@@ -6,15 +6,13 @@
 // the last, which turns an upper triangle into a lower one.
 #pragma once
 
-#include "cpu/simd.hpp"
-#include "tuning/cpu.hpp"
-
 #include <botrys/core/descriptor.hpp>
 
-namespace botrys::detail::cpu {
+#include "cpu/simd.hpp"
+#include "cpu/sizes.hpp"
+#include "tuning/cpu.hpp"
 
-template <int N>
-using Constant = std::integral_constant<int, N>;
+namespace botrys::detail::cpu {
 
 inline constexpr int panel_width = 4;
 

@@ -70,6 +70,15 @@ class Prefetcher {
       regions_[count_++] = {reinterpret_cast<std::intptr_t>(start), bytes, runs, stride};
   }
 
+  /// Queues `count` members from `first` on, each of so many entries, if their memory is dense
+  /// enough to be worth it.
+  template <class T>
+  bool add_members(const Matrices<T>& operand, Member first, int count, Index entries) {
+    const bool dense = operand.inner_stride > 1 && operand.inner_stride <= 2 * entries;
+    if (dense) add(operand[first].data, count * operand.inner_stride * sizeof(T));
+    return dense;
+  }
+
   BOTRYS_INLINE void step(Index lines) {
     const Index bytes = lines * line_bytes;
     if (end_ - next_ < bytes) {

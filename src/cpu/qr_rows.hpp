@@ -78,7 +78,7 @@ class RowsLeastSquares {
  public:
   RowsLeastSquares(const LeastSquaresProblem<T>& problem, Arena& arena)
       : problem_(problem),
-        block_(static_cast<int>(smaller<Index>(problem.columns, 2 * width<T>))),
+        block_(least_squares_width(problem.columns)),
         memory_(
             arena.take<std::byte>(LeastSquares<T>::bytes(problem.rows, problem.unknowns, block_))) {
   }

@@ -73,9 +73,8 @@ void RowCopies<T>::prefetch(Prefetcher& prefetcher, const Matrices<const T>& ope
                             int count) const {
   constexpr Index bytes = sizeof(T);
   const Index entries = Index{n_} * n_, near = smaller(operand.row_stride, operand.column_stride);
-  if (operand.inner_stride > 1 && operand.inner_stride <= 2 * entries) {
-    prefetcher.add(operand[first].data, count * operand.inner_stride * bytes);
-  } else if (operand.inner_stride > 1 && operand.row_stride + operand.column_stride == n_ + 1) {
+  if (prefetcher.add_members(operand, first, count, entries)) return;
+  if (operand.inner_stride > 1 && operand.row_stride + operand.column_stride == n_ + 1) {
     prefetcher.add(operand[first].data, entries * bytes, count, operand.inner_stride * bytes);
   } else if (operand.interleaved() &&
              operand.row_stride + operand.column_stride == (n_ + 1) * near) {

@@ -1,7 +1,6 @@
 // Crout's order, by panels of one vector's width: each entry is brought up to date once, in a
 // register. A panel is transposed while it is factored, so that a search runs along vectors. The
-// padding comes first, where it costs least. Pivots and roundings are those of the kernels in
-// lanes.
+// padding comes first, where it costs least. It rounds as the kernels in lanes do.
 #include "cpu/rows_lu.hpp"
 
 #include "cpu/copies.hpp"
@@ -20,10 +19,7 @@ class Crout {
   static constexpr int w = width<T>;
   /// The rows and the vectors of a tile.
   static constexpr int tall = smaller(w, vector_registers / 4 / parts<T>), wide = 4 - parts<T>;
-  /// A row's tag is tag_at(its place after the exchanges so far) + where it is, or -1 once it is
-  /// done.
-  static constexpr int most_rows = 256;
-  static BOTRYS_INLINE auto tag_at(auto place) { return (most_rows - 1 - place) * most_rows; }
+  static constexpr Key last_tag = 255;
 
  public:
   Crout() = default;
@@ -33,7 +29,8 @@ class Crout {
         lead_(vectors_ * w - n),
         pivots_(pivots),
         panel_(panel),
-        tags_(tags) {
+        tags_(tags),
+        blur_(n < tuning::cpu_rows_lu_from ? 0 : last_tag) {
     for (int k = 0; k < lead_; ++k) a_(k, k) = from_real<T>(1);
   }
 
@@ -53,19 +50,17 @@ class Crout {
       transpose(lines);
       BOTRYS_UNROLL for (int t = 0; t < w; ++t) panel_[v * w + t] = lines[t];
       const Keys rows = lane_numbers<Keys>() + v * w;
-      tags_[v] = select(rows >= lead_, tag_at(rows) + rows, Keys{} - 1);
+      tags_[v] = select(rows >= lead_, last_tag - rows, Keys{} - 1);
       best = larger(best, keys(panel_[v * w + (k == 0 ? lead_ : 0)], tags_[v]));
     }
     find_pivot(k, k == 0 ? lead_ : 0, best);
   }
 
-  /// Step k + t. Rows stay where they are until close().
+  /// Step k + t. Rows stay where they are until close(), and a tag of -1 marks those that are done.
   template <int t>
   BOTRYS_INLINE void eliminate(int k, Prefetcher& prefetcher) {
-    const Key tag = pivot_, top = tag_at(k + t);
-    const unsigned row = static_cast<unsigned>(tag) % most_rows;
-    const Key drop = top - (tag - static_cast<Key>(row));  // of the tag of the row that makes way
-    pivots_[k + t - lead_] = k + t + static_cast<int>(drop / most_rows) - lead_ + 1;
+    const int row = pivots_[k + t - lead_] = pivot_;
+    const Key tag = last_tag - row;
     const W* const own = panel_ + row / w * w;
     const T pivot = lane(own[t], row % w);
     ordinary_ &= is_ordinary(size(pivot));
@@ -77,8 +72,7 @@ class Crout {
     W* lines = panel_ + k;
     BOTRYS_ROLLED for (Keys* tags = tags_ + k / w, *end = tags_ + vectors_; tags < end;
                        ++tags, lines += w) {
-      const Keys left = *tags =
-          select(*tags == tag, Keys{} - 1, select(*tags >= top, *tags - drop, *tags));
+      const Keys left = *tags = select(*tags == tag, Keys{} - 1, *tags);
       const W multipliers = lines[t] = select(left >= 0, lines[t] * inverse, lines[t]);
       BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) {
         lines[j] = select(left >= 0, subtract_product(lines[j], multipliers, u[j]), lines[j]);
@@ -105,19 +99,40 @@ class Crout {
   }
 
  private:
-  static BOTRYS_INLINE Keys keys(W entries, Keys tags) {
-    return select(tags >= 0, PivotSearch<W>::key(entries), tags);
+  /// Sizes with the tag in their last bits, so that one integer maximum finds a pivot and its row.
+  BOTRYS_INLINE Keys keys(W entries, Keys tags) const {
+    return (PivotSearch<W>::key(entries) & ~blur_) | (tags & (blur_ | ~last_tag));
   }
 
-  /// Takes the first of the rows that have the largest of the `best` keys in the panel's column t.
+  /// At sizes that lanes serve too, no bits are spared for the tag: the pivot must be theirs.
   BOTRYS_INLINE void find_pivot(int k, int t, Keys best) {
     const Key largest = largest_key(best);
-    Keys first{};
-    BOTRYS_ROLLED for (Index v = k / w; v < vectors_; ++v) {
-      first =
-          select(PivotSearch<W>::key(panel_[v * w + t]) == largest, larger(first, tags_[v]), first);
+    pivot_ =
+        blur_ != 0 ? static_cast<int>(last_tag - (largest & last_tag)) : first_with(largest, k, t);
+  }
+
+  /// Of the rows that have a key in the panel's column t, the first after the exchanges so far.
+  [[gnu::noinline]] int first_with(Key key, int k, int t) const {
+    const int start = larger(k, lead_), steps = k + t - start;
+    int first = -1;
+    const auto precedes = [&](int row) {
+      int places[w];
+      for (int q = 0; q < steps; ++q)
+        places[q] = place_of(pivots_[start - lead_ + q], start, places, q);
+      return place_of(row, start, places, steps) < place_of(first, start, places, steps);
+    };
+    for (int v = k / w; v < vectors_; ++v) {
+      for_each_slot(lane_bits(keys(panel_[v * w + t], tags_[v]) == key), [&](int l) {
+        if (first < 0 || precedes(v * w + l)) first = v * w + l;
+      });
     }
-    pivot_ = largest_key(first);
+    return first;
+  }
+
+  /// Where a row is once those from `first` on have been exchanged with so many `places`.
+  static BOTRYS_INLINE int place_of(int row, int first, const int* places, int count) {
+    for (int q = 0; q < count; ++q) row = select(row == first + q, places[q], row);
+    return row;
   }
 
   static BOTRYS_INLINE Key largest_key(Keys best) {
@@ -125,6 +140,9 @@ class Crout {
                                                   [](Vector<T> a, Vector<T> b)
                                                       BOTRYS_LAMBDA { return larger_size(a, b); }));
   }
+
+  /// The bits of subtract_product, which would negate l before it is broadcast, at a cost of 10%.
+  static BOTRYS_INLINE W less(W sum, W l, W u) { return add_product(sum, l, scaled(-1, u)); }
 
   /// The tile at (i, j), less the products of the first `depth` columns of L and rows of U.
   template <int Wide>
@@ -140,7 +158,7 @@ class Crout {
       BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
         const W left = convert<W>(l[r * pitch]);
         BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
-          sums[r][c] = subtract_product(sums[r][c], left, right[c]);
+          sums[r][c] = less(sums[r][c], left, right[c]);
         }
       }
     }
@@ -158,8 +176,7 @@ class Crout {
         BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
           BOTRYS_UNROLL for (int q = 0; q < r; ++q) {
             if (is_complex<T> && i + q < lead_) continue;  // it would lose the sign of a zero
-            sums[r][c] =
-                subtract_product(sums[r][c], convert<W>(top[r * pitch + i + q]), sums[q][c]);
+            sums[r][c] = less(sums[r][c], convert<W>(top[r * pitch + i + q]), sums[q][c]);
           }
         }
       }
@@ -171,10 +188,14 @@ class Crout {
 
   /// Brings the pivot rows to the rows [first, end).
   BOTRYS_INLINE void exchange(int first, int end) const {
+    int* const pivots = pivots_ + (first - lead_);
     const Index reals = vectors_ * w * parts<T>;
-    for (int k = first; k < end; ++k) {
-      auto *one = reinterpret_cast<RealOf<T>*>(&a_(k, 0)),
-           *other = reinterpret_cast<RealOf<T>*>(&a_(pivots_[k - lead_] + lead_ - 1, 0));
+    int places[w];
+    for (int t = 0; t < end - first; ++t) {
+      const int row = places[t] = place_of(pivots[t], first, places, t);
+      pivots[t] = row - lead_ + 1;
+      auto *one = reinterpret_cast<RealOf<T>*>(&a_(first + t, 0)),
+           *other = reinterpret_cast<RealOf<T>*>(&a_(row, 0));
       BOTRYS_ROLLED for (Index e = 0; e < reals; e += w) {
         const Vector<T> old = load(one + e);
         store(one + e, load(other + e));
@@ -188,7 +209,8 @@ class Crout {
   int* pivots_ = nullptr;
   W* panel_ = nullptr;  ///< For each square of rows, its columns.
   Keys* tags_ = nullptr;
-  Key pivot_ = 0;  ///< The tag of the next one.
+  Key blur_ = 0;   ///< The bits of a size that a search may ignore.
+  int pivot_ = 0;  ///< The row of the next one.
   bool ordinary_ = true;
 };
 

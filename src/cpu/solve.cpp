@@ -5,6 +5,7 @@
 #include "cpu/solve_direct.hpp"
 #include "cpu/solve_interleaved.hpp"
 #include "cpu/solve_lanes.hpp"
+#include "cpu/solve_tiny.hpp"
 
 namespace botrys::detail::cpu {
 
@@ -27,6 +28,8 @@ bool goes_one_by_one(const SolveProblem<T>& problem) {
 
 template <>
 Needs run(const SolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
+  if (TinyTriangles<T>::suits(problem))
+    return run_first_of<TinyTriangles<T>>(problem, jobs, scratch);
   if (InterleavedSolve<T>::suits(problem))
     return run_first_of<InterleavedSolve<T>>(problem, jobs, scratch);
   if (goes_one_by_one(problem)) return OneByOne::run(problem, jobs, scratch);

@@ -67,8 +67,7 @@ class DirectSolve {
  private:
   BOTRYS_INLINE void prefetch(Member next) {
     const auto whole = [&](const auto& operand, Index entries) BOTRYS_LAMBDA {
-      if (operand.inner_stride >= entries && operand.inner_stride <= 2 * entries)
-        prefetcher_.add(operand[next].data, size_ * operand.inner_stride * sizeof(*operand.data));
+      prefetcher_.add_members(operand, next, size_, entries);
     };
     if (lu_ || problem_.batch.only) {
       whole(problem_.b, n_ * columns_);

@@ -20,7 +20,8 @@ class InterleavedSolve {
  public:
   static bool suits(const SolveProblem<T>& problem) {
     return problem.factors.given && problem.columns == 1 && problem.batch.plain() &&
-           problem.a.interleaved() && problem.n >= tuning::cpu_interleaved_solve_from;
+           problem.a.interleaved() &&
+           (problem.pivots.data == nullptr || problem.n >= tuning::cpu_interleaved_solve_from);
   }
 
   InterleavedSolve(const SolveProblem<T>& problem, Arena& arena)

@@ -6,6 +6,7 @@
 #include <botrys/core/arena.hpp>
 
 #include "cpu/copies.hpp"
+#include "cpu/gemm_orientation.hpp"
 #include "cpu/pack.hpp"
 
 namespace botrys::detail::cpu {
@@ -17,17 +18,16 @@ class DirectTranspose {
     return problem.copies && problem.a.has_solid_lines() && problem.c.has_solid_lines();
   }
 
-  DirectTranspose(const GemmProblem<T>& problem, Arena& /*arena*/) : problem_(problem) {}
+  DirectTranspose(const GemmProblem<T>& problem, Arena& /*arena*/) : problem_(oriented(problem)) {}
 
   int jobs_in_step() const { return 1; }
 
   void run(JobRange jobs) const {
     const Batch batch = problem_.batch;
-    const bool by_rows = problem_.c.column_stride == 1, conjugated = problem_.conjugate_a;
-    const auto a = by_rows ? problem_.a : problem_.a.transposed();
-    const auto c = by_rows ? problem_.c : problem_.c.transposed();
-    const int rows = static_cast<int>(by_rows ? problem_.rows : problem_.columns),
-              columns = static_cast<int>(by_rows ? problem_.columns : problem_.rows);
+    const bool conjugated = problem_.conjugate_a;
+    const Matrices<const T> a = problem_.a;
+    const Matrices<T> c = problem_.c;
+    const int rows = static_cast<int>(problem_.rows), columns = static_cast<int>(problem_.columns);
     if (rows * columns <= few_entries) return by_entries(jobs, a, c, rows, columns);
     const Index steps = Index{rows} * ceil_div(columns, width<T>) * parts<T>;
     Stream ahead_in_a(a, steps), ahead_in_c(c, steps);
@@ -66,7 +66,7 @@ class DirectTranspose {
     }
   }
 
-  const GemmProblem<T>& problem_;
+  GemmProblem<T> problem_;
 };
 
 /// Where both batches are interleaved, each entry is one run of memory.

@@ -64,7 +64,7 @@ const Batch& plan_band(Call<Exec>& call, const BandArguments& arguments, BandSha
   return call.arrange(
       {&arguments.band, &arguments.lower, &arguments.diagonal, &arguments.upper,
        given ? &arguments.lu : &arguments.band, given ? &arguments.pivots : &arguments.band},
-      ceil_div(tuning::least_columns(shape.below), std::max<Index>(columns, 1)));
+      least_turns(shape.below, columns));
 }
 
 }  // namespace botrys::detail

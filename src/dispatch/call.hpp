@@ -42,6 +42,11 @@ inline tuning::Crossovers solve_crossovers(const PatternInfo* pattern) {
   return crossovers;
 }
 
+/// For how many members, each with so many columns, a shared matrix is worth factoring again.
+inline Index least_turns(int n, Index columns) {
+  return ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1));
+}
+
 /// Held while a call launches its kernels: its turn, and its region for Kokkos Tools.
 class CallScope {
  public:
@@ -141,8 +146,8 @@ class Call : public Checks {
                (wanted == Path::vendor && vendor_serves)) {
       path_ = wanted;
     } else {
-      fail(std::string("the ") + botrys::name(wanted) + " path does not serve matrices of size " +
-           std::to_string(most) + " on " + Exec::name());
+      fail(std::string("the ") + botrys::name(wanted) +
+           " path does not serve a call of this size on " + Exec::name());
     }
     if (least == 0) path_ = Path::team;
     if (path_ == Path::cpu) require_cpu_instructions();
@@ -151,11 +156,11 @@ class Call : public Checks {
   Path path() const { return path_; }
 
   /// Rewrites the batch strides of the operands that were taken; see arrange_batch. A job is worth
-  /// repeating for `least_turns` members.
-  const Batch& arrange(std::initializer_list<const Operand*> matrix, Index least_turns) {
+  /// repeating for so many `turns`.
+  const Batch& arrange(std::initializer_list<const Operand*> matrix, Index turns) {
     batch_ = arrange_batch({operands_.data(), count_}, {matrix.begin(), matrix.size()},
                            options_.only.operand());
-    divide_spans(batch_, wanted_jobs(exec_, path_), least_turns);
+    divide_spans(batch_, wanted_jobs(exec_, path_), turns);
     return batch_;
   }
 

@@ -35,8 +35,7 @@ void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& 
   call.shape(x, unknowns, columns, a);
   call.take({&a, &b}, {{&x, &b}, {&info}, {&rank}});
   call.choose_path({rows, unknowns, std::min<Index>(columns, 1)}, tuning::least_squares);
-  const Batch& batch =
-      call.arrange({&a}, ceil_div(tuning::least_columns(unknowns), std::max<Index>(columns, 1)));
+  const Batch& batch = call.arrange({&a}, least_turns(unknowns, columns));
   call.run(arguments.scalar, [&, m = rows, n = unknowns]<class T>(T /*type*/) {
     const auto cutoff =
         static_cast<RealOf<T>>(tolerance.value_or(std::max(m, n) * Format<RealOf<T>>::epsilon));

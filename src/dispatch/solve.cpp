@@ -43,8 +43,7 @@ void dispatch(const Exec& exec, SolveArguments arguments, const Options& options
   }
   const Index columns = x.columns();
   call.choose_path({n, std::min<Index>(columns, 1)}, solve_crossovers(pattern));
-  const Batch& batch = call.arrange(
-      {&a, &pivots, &gamma}, ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1)));
+  const Batch& batch = call.arrange({&a, &pivots, &gamma}, least_turns(n, columns));
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
     const SolveProblem<T> problem{batch,
                                   {a.as<const T>(), gamma.as<const T>(), form.conjugated, sparsity},

@@ -76,6 +76,7 @@ struct SolveAdjoint {
       if (copies_a) solve.a.stored = {arena.take<T>(chunk * n * n), 0, n * n, 1, n};
       solve.x = {arena.take<T>(chunk * n * columns), 0, n * columns, 1, n};
       solve.b = solve.x.read_only();
+      if (arena.measuring()) solve.b.data = whole.b.data;  // without one, it would be an inverse
       solve.info = {arena.take<int>(chunk), 0, 1};
     }
     return {chunk,
@@ -118,8 +119,11 @@ struct SolveAdjoint {
   std::size_t workspace_bytes() const {
     Arena arena;
     const Layout layout = lay_out(arena);
-    return arena.used() + std::max(solving(layout, layout.chunk).workspace_bytes(),
-                                   sums_a || sums_b ? 0 : multiplying().workspace_bytes());
+    // A short last chunk may go to another kernel.
+    return arena.used() +
+           std::max({solving(layout, layout.chunk).workspace_bytes(),
+                     solving(layout, whole.batch.size() % layout.chunk).workspace_bytes(),
+                     sums_a || sums_b ? 0 : multiplying().workspace_bytes()});
   }
 
   void run(const char* call, std::byte* workspace) const {
@@ -210,8 +214,7 @@ void dispatch(const Exec& exec, SolveAdjointArguments arguments, const Options& 
   const bool sums_a = call.is_sum(a_bar, x), sums_b = call.is_sum(b_bar, x);
   a.transpose();
   call.choose_path({n, std::min<Index>(columns, 1)}, tuning::solve);
-  const Batch& batch =
-      call.arrange({&a}, ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1)));
+  const Batch& batch = call.arrange({&a}, least_turns(n, columns));
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
     const SolveProblem<T> solve{batch,
                                 {a.as<const T>(), {}, true},

@@ -16,11 +16,20 @@ class SlicedSolve {
       : exec_(exec), problem_(problem), path_(path) {
     const Batch& batch = problem.batch;
     if (!batch.only && batch.outer == 1 && batch.size() > 0) {
-      const Index most = std::min(wanted_jobs(exec, path) / batch.size(),
-                                  problem.columns / tuning::least_columns(problem.n));
-      if (most > 1) width_ = ceil_div(problem.columns, most);
+      // Factors that are streamed are read again for each few columns anyway.
+      const bool streamed = path == Path::gpu && problem.factors.given && batch.span == 1 &&
+                            tuning::gpu_streams_factors<T>(problem.n, problem.columns);
+      const Index unit = streamed ? tuning::gpu_stream_classes<T>()[0].width : 1;
+      const Index most =
+          std::min((streamed ? tuning::gpu_teams : wanted_jobs(exec, path)) / batch.size(),
+                   streamed ? ceil_div(problem.columns, unit)
+                            : problem.columns / tuning::least_columns(problem.n));
+      if (most > 1) width_ = round_up(ceil_div(problem.columns, most), unit);
     }
-    if (width_ == 0) return;
+    if (width_ == 0) {
+      whole_.emplace(exec, problem, path);
+      return;
+    }
     full_slices_ = problem.columns / width_;
     slices_ = ceil_div(problem.columns, width_);
     status_bytes_ = round_up(batch.size() * slices_ * sizeof(int), Arena::alignment);
@@ -43,7 +52,7 @@ class SlicedSolve {
  private:
   template <class F>
   void for_each_part(int* statuses, F f) const {
-    if (width_ == 0) return f(Launch(exec_, problem_, path_));
+    if (whole_) return f(*whole_);
     f(Launch(exec_, part(0, full_slices_, width_, statuses), path_));
     if (slices_ > full_slices_) {
       f(Launch(exec_, part(full_slices_, 1, problem_.columns % width_, statuses), path_));
@@ -73,6 +82,7 @@ class SlicedSolve {
   const Exec& exec_;
   SolveProblem<T> problem_;
   Path path_;
+  std::optional<Launch<Exec, SolveProblem<T>>> whole_;
   Index width_ = 0;  ///< Columns in a slice, or 0 if the problem stays whole.
   Index full_slices_ = 0;
   Index slices_ = 0;

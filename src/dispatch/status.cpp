@@ -81,7 +81,8 @@ std::string describe(int code) {
     case status::bad_shape:
       return "the extents of its arguments do not go together";
     default:
-      return code > 0 ? "it is singular, with a zero pivot in step " + std::to_string(code)
+      return code > 0 ? "it is singular or not positive definite, as found in step " +
+                            std::to_string(code)
                       : "unknown status " + std::to_string(code);
   }
 }

@@ -2,7 +2,8 @@
 // must not wait, so there its kernels skip the index, and the instance remembers the fault.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/core/descriptor.hpp>
+#include <cstddef>
 
 namespace botrys::detail {
 

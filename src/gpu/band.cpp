@@ -4,6 +4,7 @@
 #include "gpu/band_sweeps.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/lane_team.hpp"
+#include "gpu/slots.hpp"
 #include "gpu/tridiagonal.hpp"
 
 namespace botrys::detail::gpu {
@@ -14,12 +15,12 @@ struct WithWindow {
   static constexpr int threads = warp_size, slots = threads / G, blocks = 16;
 
   template <class F>
-  static BOTRYS_DEVICE void run(const Jobs<F>& jobs, Index block, int thread) {
+  static BOTRYS_DEVICE void run(const F& f, Block block) {
     __shared__ T windows[slots][Size + 4];
-    const int slot = static_cast<unsigned>(thread) / G;
-    const Index job = block * slots + slot;
-    if (job < jobs.count)
-      jobs.problem(LaneTeam<G>::apart(thread), job, BandWindow<T>{windows[slot], Size});
+    const int slot = static_cast<unsigned>(block.thread) / G;
+    if (slot < block.jobs)
+      f(LaneTeam<G>::apart(block.thread), block.first_job + slot,
+        BandWindow<T>{windows[slot], Size});
   }
 };
 
@@ -97,7 +98,7 @@ template <class F>
 void factor_each(const GpuSpace& exec, const std::string& label, BandShape shape, Index count,
                  F f) {
   const auto with = [&]<class Kernel>(Kernel /*type*/) {
-    launch_blocks<Kernel>(exec, label, Jobs<F>{f, count}, ceil_div<Index>(count, Kernel::slots));
+    launch_in_slots<Kernel>(exec, label, f, count);
   };
   shape.rows() <= 8 && count > tuning::gpu_few_bands ? with(WithWindow<T, 8, 256>{})
                                                      : with(WithWindow<T, 32, 1024>{});
@@ -110,9 +111,9 @@ void sweep(const GpuSpace& exec, const std::string& label, const Sides<T>& all) 
   }
   const Index blocks = ceil_div<Index>(all.count(), BandSweepKernel<T, K, true>::threads);
   if (all.batch.span == all.batch.size() && !all.batch.only) {
-    launch_blocks<BandSweepKernel<T, K, true>>(exec, label, all, blocks);
+    launch<BandSweepKernel<T, K, true>>(exec, label, all, {blocks});
   } else {
-    launch_blocks<BandSweepKernel<T, K, false>>(exec, label, all, blocks);
+    launch<BandSweepKernel<T, K, false>>(exec, label, all, {blocks});
   }
 }
 

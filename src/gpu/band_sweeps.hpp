@@ -73,7 +73,8 @@ struct BandSweepKernel {
     }
   }
 
-  static BOTRYS_DEVICE void run(const Sides<T>& all, Index block, int thread) {
+  static BOTRYS_DEVICE void run(const Sides<T>& all, Index block) {
+    const int thread = this_thread();
     __shared__ T tiles[threads * pitch];
     __shared__ const T* b_starts[threads];
     __shared__ T* x_starts[threads];

@@ -4,7 +4,7 @@
 
 #include <botrys/gpu/division.hpp>
 #include "gpu/gpu.hpp"
-#include "gpu/launch.hpp"
+#include "gpu/slots.hpp"
 
 namespace botrys::detail::gpu {
 namespace {

@@ -4,7 +4,7 @@
 #include <botrys/core/function_problem.hpp>
 
 #include "gpu/gpu.hpp"
-#include "gpu/launch.hpp"
+#include "gpu/slots.hpp"
 #include "gpu/stage.hpp"
 #include "gpu/tile_engine.hpp"
 

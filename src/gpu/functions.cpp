@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "gpu/blocked/blocked.hpp"
+#include "gpu/launch.hpp"
 #include "gpu/lookahead.hpp"
-#include "gpu/native_launch.hpp"
 #include "gpu/thread_engine.hpp"
 #include "gpu/tile_engine.hpp"
 #include "instantiate.hpp"
@@ -71,8 +71,8 @@ void launch_function(const GpuSpace& exec, const std::string& label,
                      const FunctionProblem<T, Kind>& problem) {
   find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {
     if (problem.n <= size)
-      launch_natively<Kernel>(exec, label, problem,
-                              {ceil_div<Index>(problem.batch.jobs(), Kernel::jobs), Kernel::bytes});
+      launch<Kernel>(exec, label, problem,
+                     {ceil_div<Index>(problem.batch.jobs(), Kernel::jobs), Kernel::bytes});
     return problem.n <= size;
   });
 }

@@ -1,9 +1,7 @@
 // gemm and transpose on a GPU. A block stages A and B, and each thread forms a few entries of C,
 // which then leaves through A's place. Memory is the limit, so this needs no tensor cores.
-#include <botrys/algorithms/gemm.hpp>
-
 #include "gpu/gpu.hpp"
-#include "gpu/launch.hpp"
+#include "gpu/slots.hpp"
 #include "gpu/stage.hpp"
 
 namespace botrys::detail::gpu {
@@ -15,14 +13,15 @@ template <tuning::GpuProductClass Class>
 struct GemmKernel {
   static constexpr int N = Class.size, tile = Class.tile, side = N / tile;
   static constexpr int slots = Class.slots, threads = round_up(slots * side * side, warp_size);
-  static constexpr int blocks = 512 / threads;
+  static constexpr int blocks = larger(1, 512 / threads);
   static constexpr int pitch = N | 1, slot_stride = (N * pitch) | 1;
+  static constexpr std::size_t bytes = 2 * sizeof(T) * slots * slot_stride;
   using BlockStage = Stage<T, 1, N, pitch, slot_stride, slots, threads, false>;
 
   static BOTRYS_DEVICE void run(const GemmProblem<T>& problem, Block block) {
-    __shared__ T tiles[2][slots * slot_stride];
-    const BlockStage left{tiles[0], block.thread, block.first_job, block.jobs};
-    const BlockStage right{tiles[1], block.thread, block.first_job, block.jobs};
+    T* const tiles = reinterpret_cast<T*>(shared_memory());
+    const BlockStage left{tiles, block.thread, block.first_job, block.jobs};
+    const BlockStage right{tiles + slots * slot_stride, block.thread, block.first_job, block.jobs};
     const int rows = static_cast<int>(problem.rows), columns = static_cast<int>(problem.columns),
               depth = static_cast<int>(problem.depth);
     left.start_load(problem.a, problem.batch, rows, depth);
@@ -70,38 +69,22 @@ struct GemmKernel {
   }
 };
 
-/// In LayoutLeft, shared memory holds too few large matrices to use whole sectors of memory. Here
-/// neighbouring threads read neighbouring members instead, through the cache.
-struct InterleavedGemm {
-  static constexpr int slots = 128 / sizeof(T), threads = 256, blocks = 2;
-
-  static BOTRYS_DEVICE void run(const GemmProblem<T>& problem, Block block) {
-    const unsigned thread = block.thread, tiles = tile_count(problem);
-    const int slot = thread % slots;
-    const Member member =
-        slot < block.jobs ? problem.batch.member(block.first_job + slot, 0) : Member{};
-    BOTRYS_ROLLED for (unsigned tile = thread / slots; member && tile < tiles;
-                       tile += threads / slots) {
-      do_tile(problem, member, tile);
-    }
-  }
-};
-
 template <int Size>
-using KernelFor = GemmKernel<tuning::gpu_product_class<T>(Size)>;
+using Solid = GemmKernel<tuning::gpu_product_class<T>(Size, 1)>;
+template <int Size>
+using Interleaved =
+    GemmKernel<tuning::gpu_product_class<T>(Size, tuning::gpu_interleaved_bytes / sizeof(T))>;
 
 }  // namespace
 
 template <>
 void run(const GpuSpace& exec, const std::string& label, const GemmProblem<T>& problem) {
   const int n = static_cast<int>(std::max({problem.rows, problem.columns, problem.depth}));
-  const bool interleaved =
-      problem.a.interleaved() && problem.c.interleaved() &&
-      (problem.copies || problem.b.interleaved() || problem.b.inner_stride == 0);
-  if (interleaved && n >= tuning::gpu_interleaved_gemm_from) {
-    launch<InterleavedGemm>(exec, label, problem);
+  const bool has_room = device_of(exec).shared_bytes >= Interleaved<tuning::gpu_limit>::bytes;
+  if (has_room && (problem.a.interleaved() || problem.c.interleaved())) {
+    launch_by_size<Interleaved>(exec, label, problem, n);
   } else {
-    launch_by_size<KernelFor>(exec, label, problem, n);
+    launch_by_size<Solid>(exec, label, problem, n);
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include <botrys/algorithms/team_lu.hpp>
 
-#include "gpu/launch.hpp"
+#include "gpu/slots.hpp"
 #include "gpu/stage.hpp"
 
 namespace botrys::detail::gpu {

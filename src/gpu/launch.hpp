@@ -1,92 +1,69 @@
-// Launches kernels by blocks, which usually have a fixed number of successive jobs.
+// Launches kernels on the instance's stream without Kokkos, which takes longer over it and would
+// allow them only 48 KB of shared memory.
 #pragma once
 
 #include <algorithm>
 #include <botrys/core/descriptor.hpp>
+#include <stdexcept>
 #include <string>
-#include <utility>
 
+#include "gpu/device.hpp"
 #include "gpu/intrinsics.hpp"
-#include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {
 
-/// The jobs of one block.
-struct Block {
-  int thread;
-  Index first_job;
-  int jobs;
+struct Grid {
+  Index blocks;
+  std::size_t shared_bytes = 0;         ///< For shared_memory(). A kernel with any has no other.
+  Index most_at_once = Index{1} << 22;  ///< HIP counts threads in 32 bits.
 };
 
-/// The bound rations registers as if the blocks were one. Kokkos would refuse a bound on their
-/// number wherever shared memory holds fewer.
-template <class Kernel>
-using Policy =
-    Kokkos::TeamPolicy<GpuSpace, Kokkos::LaunchBounds<Kernel::threads * Kernel::blocks, 1>>;
+BOTRYS_DEVICE int this_thread() { return opaque(static_cast<int>(threadIdx.x)); }
 
-template <class Kernel, class Arguments>
-struct EachBlock {
-  Arguments arguments;
-  Index first;
+BOTRYS_DEVICE std::byte* shared_memory() {
+  // NOLINTNEXTLINE(clang-diagnostic-ignored-attributes): the linter reads this as host code
+  extern __attribute__((shared)) __align__(16) std::byte dynamic_shared[];
+  return opaque_shared(dynamic_shared);
+}
 
-  KOKKOS_FUNCTION void operator()(
-      [[maybe_unused]] const typename Policy<Kernel>::member_type& team) const {
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-    // Kokkos calls this in a loop, out of which all that depends on the thread would be hoisted,
-    // and then held in registers throughout.
-    Kernel::run(arguments, first + team.league_rank(), opaque(team.team_rank()));
+#ifdef KOKKOS_ENABLE_HIP  // whose second bound counts something else
+#define BOTRYS_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#else
+#define BOTRYS_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
 #endif
-  }
-};
 
-/// A Kernel has `threads`, `blocks` (that should fit on a multiprocessor), and
-/// run(arguments, block, thread).
 template <class Kernel, class Arguments>
-void launch_blocks(const GpuSpace& exec, const std::string& label, const Arguments& arguments,
-                   Index blocks) {
-  constexpr Index most = Index{1} << 23;  // HIP counts threads in 32 bits
-  for (Index first = 0; first < blocks; first += most) {
-    const Policy<Kernel> policy(exec, static_cast<int>(std::min(most, blocks - first)),
-                                Kernel::threads, 1);
-    Kokkos::parallel_for(label, without_waiting(policy),
-                         EachBlock<Kernel, Arguments>{arguments, first});
-  }
+__global__ void BOTRYS_BOUNDS(Kernel::threads, Kernel::blocks)
+    each_block(const Arguments arguments, Index first) {
+  Kernel::run(arguments, first + blockIdx.x);
 }
 
-template <class Problem>
-struct Jobs {
-  Problem problem;
-  Index count;
-};
-
-template <class Kernel>
-struct OnJobs {
-  static constexpr int threads = Kernel::threads, blocks = Kernel::blocks;
-
-  template <class Problem>
-  static BOTRYS_DEVICE void run(const Jobs<Problem>& jobs, Index block, int thread) {
-    const Index first = block * Kernel::slots;
-    Kernel::run(
-        jobs.problem,
-        {thread, first, static_cast<int>(smaller<Index>(Kernel::slots, jobs.count - first))});
-  }
-};
-
-/// Here a Kernel has `slots` (jobs to a block) too, and run(problem, Block).
-template <class Kernel, class Problem>
-void launch(const GpuSpace& exec, const std::string& label, const Problem& problem) {
-  const Index jobs = problem.batch.jobs();
-  launch_blocks<OnJobs<Kernel>>(exec, label, Jobs<Problem>{problem, jobs},
-                                ceil_div<Index>(jobs, Kernel::slots));
+inline void check_launch(const std::string& label, Error error) {
+  if (error != BOTRYS_RUNTIME(Success))
+    throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
 }
 
-/// Launches KernelFor<n>, for an n that is known only at run time.
-template <template <int> class KernelFor, class Problem>
-void launch_by_size(const GpuSpace& exec, const std::string& label, const Problem& problem, int n) {
-  [&]<int... I>(std::integer_sequence<int, I...>) {
-    ((n == I + 1 ? launch<KernelFor<I + 1>>(exec, label, problem) : void()), ...);
+/// A Kernel has `threads`, `blocks` (that should fit on a multiprocessor), and run(arguments,
+/// block).
+template <class Kernel, class Arguments>
+void launch(const GpuSpace& exec, const std::string& label, Arguments arguments, Grid grid) {
+  const auto* kernel = reinterpret_cast<const void*>(&each_block<Kernel, Arguments>);
+  const Queue queue = queue_of(exec);
+  check_launch(label, BOTRYS_RUNTIME(SetDevice)(queue.device));
+  if (grid.shared_bytes > std::size_t{48} << 10) {
+    check_launch(label, BOTRYS_RUNTIME(FuncSetAttribute)(
+                            kernel, BOTRYS_RUNTIME(FuncAttributeMaxDynamicSharedMemorySize),
+                            static_cast<int>(device_of(exec).shared_bytes)));
   }
-  (std::make_integer_sequence<int, tuning::gpu_limit>());
+  std::uint64_t id = 0;
+  Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec), &id);
+  for (Index first = 0; first < grid.blocks; first += grid.most_at_once) {
+    void* parameters[] = {&arguments, &first};
+    const auto blocks = static_cast<unsigned>(std::min(grid.most_at_once, grid.blocks - first));
+    check_launch(label, BOTRYS_RUNTIME(LaunchKernel)(kernel, blocks, Kernel::threads, parameters,
+                                                     grid.shared_bytes, stream_of(exec)));
+  }
+  Kokkos::Tools::endParallelFor(id);
 }
 
 }  // namespace botrys::detail::gpu

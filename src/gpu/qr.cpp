@@ -3,7 +3,7 @@
 
 #include "gpu/gpu.hpp"
 #include "gpu/lane_team.hpp"
-#include "gpu/launch.hpp"
+#include "gpu/slots.hpp"
 #include "gpu/stage.hpp"
 
 namespace botrys::detail::gpu {

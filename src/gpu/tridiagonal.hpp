@@ -11,6 +11,7 @@
 #include "gpu/launch.hpp"
 #include "gpu/partition.hpp"
 #include "team/kernels.hpp"
+#include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {
 
@@ -50,7 +51,8 @@ struct LeafKernel {
                        blocks = 65'536 / tuning::gpu_tridiagonal_registers(sizeof(T)) / threads;
   using Real = RealOf<T>;
 
-  static BOTRYS_DEVICE void run(const Systems<T>& all, Index block, int thread) {
+  static BOTRYS_DEVICE void run(const Systems<T>& all, Index block) {
+    const int thread = this_thread();
     __shared__ Segment<T> segments[SegmentTree<T>::spread(threads)];
     __shared__ Joint<T> joints[2 * threads];
     __shared__ unsigned largest[threads][2];
@@ -189,17 +191,17 @@ template <class T>
 struct JointKernel {
   static constexpr int threads = 256, blocks = 1;
 
-  static BOTRYS_DEVICE void run(const Systems<T>& all, Index system, int thread) {
+  static BOTRYS_DEVICE void run(const Systems<T>& all, Index system) {
     const SegmentTree<T> tree{all.segments + system * all.segments_apart(),
                               all.joints + system * (all.stretches + 1),
                               1,
                               all.stretches,
-                              thread,
+                              this_thread(),
                               threads};
     tree.reduce();
     tree.close();
     tree.expand();
-    for (int j = thread; j < all.stretches; j += threads) {
+    for (int j = this_thread(); j < all.stretches; j += threads) {
       if (!is_finite(tree.joint(0, j).before) || !is_finite(tree.joint(0, j).after))
         all.flag(system, to_be_redone);
     }
@@ -243,8 +245,8 @@ void solve_whole(const GpuSpace& exec, const std::string& label, Systems<T> all)
     if (all.leaves * wanted > Threads) return solve_whole<T, 2 * Threads>(exec, label, all);
   }
   all.per_block = Threads / all.leaves;
-  launch_blocks<LeafKernel<T, Phase::whole, Threads>>(exec, label, all,
-                                                      ceil_div<Index>(all.count(), all.per_block));
+  launch<LeafKernel<T, Phase::whole, Threads>>(exec, label, all,
+                                               {ceil_div<Index>(all.count(), all.per_block)});
 }
 
 /// Without workspace it only says how much it needs.
@@ -276,9 +278,9 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
     if (all.stretches == 1) {
       solve_whole(exec, label, all);
     } else {
-      launch_blocks<LeafKernel<T, Phase::reduce>>(exec, label, all, all.count() * all.stretches);
-      launch_blocks<JointKernel<T>>(exec, label, all, all.count());
-      launch_blocks<LeafKernel<T, Phase::expand>>(exec, label, all, all.count() * all.stretches);
+      launch<LeafKernel<T, Phase::reduce>>(exec, label, all, {all.count() * all.stretches});
+      launch<JointKernel<T>>(exec, label, all, {all.count()});
+      launch<LeafKernel<T, Phase::expand>>(exec, label, all, {all.count() * all.stretches});
     }
     league(all.members).run(label, workspace + arena.used(), ConcludeSystems<T>{all});
   }

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "mpi/parcel.hpp"
+#include "mpi/memory.hpp"
 
 namespace botrys::detail::mpi {
 namespace {

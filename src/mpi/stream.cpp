@@ -5,7 +5,7 @@
 #include <botrys/mpi/stream.hpp>
 #include <numeric>
 
-#include "mpi/parcel.hpp"
+#include "mpi/memory.hpp"
 #include "tuning/mpi.hpp"
 
 namespace botrys::detail::mpi {

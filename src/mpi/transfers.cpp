@@ -5,15 +5,12 @@
 
 #include "dispatch/overlap.hpp"
 #include "mpi/parcel.hpp"
+#include "tuning/mpi.hpp"
 
 namespace botrys::detail::mpi {
 namespace {
 
 using botrys::mpi::Shards;
-
-/// What must be packed travels in small pieces, so that packing and sending overlap.
-constexpr Index piece_bytes = 4 << 20, direct_piece_bytes = 1 << 30;
-constexpr int pieces_under_way = 4;
 
 struct Errand {
   Sequence sequence;
@@ -25,16 +22,18 @@ class Conveyor {
  public:
   Conveyor(const Communicator& comm, const Instance& instance, bool sends,
            std::vector<Errand> errands)
-      : sends_(sends), errands_(std::move(errands)), parcels_(pieces_under_way, {comm, instance}) {
+      : sends_(sends),
+        errands_(std::move(errands)),
+        parcels_(tuning::mpi_pieces_under_way, {comm, instance}) {
     std::erase_if(errands_, [](const Errand& errand) { return errand.sequence.bytes() == 0; });
     for (const Errand& errand : errands_) {
       if (!goes_directly(errand.sequence))
-        room_ =
-            std::max(room_, round_up<Index>(std::min(errand.sequence.bytes(), piece_bytes), 64));
+        room_ = std::max(
+            room_, round_up<Index>(std::min(errand.sequence.bytes(), tuning::mpi_piece_bytes), 64));
     }
     if (room_ > 0)
-      staging_ =
-          lease_staging(instance, errands_[0].sequence.on_device(), room_ * pieces_under_way);
+      staging_ = lease_staging(instance, errands_[0].sequence.on_device(),
+                               room_ * tuning::mpi_pieces_under_way);
   }
 
   bool packs() const { return room_ > 0; }
@@ -42,7 +41,7 @@ class Conveyor {
   /// Returns whether all is done.
   bool advance(Index most_bytes) {
     bool done = true;
-    for (int i = 0; i < pieces_under_way; ++i) {
+    for (int i = 0; i < tuning::mpi_pieces_under_way; ++i) {
       const bool free = parcels_[i].is_free();
       done &= free && next_ == errands_.size();
       if (free && next_ < errands_.size())
@@ -128,8 +127,10 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
     instance.fence();
     if (!instance.on_gpu && (whole.on_device || part.on_device)) instance.gpu.fence();
   });
-  const Index most_bytes = comm.reduce(
-      of_whole->packs() || of_part->packs() ? piece_bytes : direct_piece_bytes, MPI_MIN);
+  const Index most_bytes =
+      comm.reduce(of_whole->packs() || of_part->packs() ? tuning::mpi_piece_bytes
+                                                        : tuning::mpi_direct_piece_bytes,
+                  MPI_MIN);
   const auto advance = [&] {
     const bool done = of_part->advance(most_bytes);
     return of_whole->advance(most_bytes) && done;
@@ -150,13 +151,15 @@ void broadcast(const Shards& shards, const Instance& instance, int root, const A
     check_shape(checks, array, model.members(), model, root);
     if (comm.rank() != root) check_output(checks, array);
     if (!goes_directly(sequence))
-      staging = lease_staging(instance, array.on_device, std::min(sequence.bytes(), piece_bytes));
+      staging = lease_staging(instance, array.on_device,
+                              std::min(sequence.bytes(), tuning::mpi_piece_bytes));
     instance.fence();
     if (!instance.on_gpu && array.on_device) instance.gpu.fence();
   });
-  for (Index first = 0; first < sequence.bytes(); first += piece_bytes)
+  for (Index first = 0; first < sequence.bytes(); first += tuning::mpi_piece_bytes)
     Parcel(comm, instance)
-        .broadcast({sequence, first, std::min(piece_bytes, sequence.bytes() - first), staging.data},
+        .broadcast({sequence, first, std::min(tuning::mpi_piece_bytes, sequence.bytes() - first),
+                    staging.data},
                    root);
 }
 

@@ -41,6 +41,7 @@ struct Kernels {
   const Exec& exec;
   const std::string& label;
   Index first, count;
+  bool interleaved = false;  ///< Whether the caller's matrices are.
 
   /// Calls f(m, i, j) for each entry of a rectangle.
   template <class F>
@@ -56,9 +57,8 @@ struct Kernels {
 
   template <class F>
   void patches(Index rows, Index columns, F f) const {
-    const EachPatch<F, is_gpu<Exec>> each{f, rows, columns};
-    Kokkos::parallel_for(
-        label, without_waiting(Range<Exec>(exec, 0, count * each.rectangles * each.threads)), each);
+    const EachPatch<F, is_gpu<Exec>> each{f, rows, columns, count, interleaved};
+    Kokkos::parallel_for(label, without_waiting(Range<Exec>(exec, 0, each.all_threads())), each);
   }
 
   /// Calls f(team, m), with teams that suit matrices of size n.

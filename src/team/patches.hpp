@@ -19,18 +19,26 @@ template <class F, bool OnGpu>
 struct EachPatch {
   F f;
   Index rows, columns;
-  // On a GPU, a warp covers tall x step entries at a time.
-  int step = OnGpu && columns >= 4 ? 4 : 1, tall = OnGpu ? 32 / step : 128;
+  Index count;  ///< Of the matrices.
+  bool interleaved;
+  // On a GPU, a warp covers tall x step entries of so many members at a time.
+  int members = OnGpu && interleaved ? 8 : 1;
+  int step = OnGpu && !interleaved && columns >= 4 ? 4 : 1,
+      tall = OnGpu ? 32 / step / members : 128;
   Index down = ceil_div<Index>(rows, tall),
         rectangles = down * ceil_div<Index>(columns, Patch::most_columns*step);
 
   static constexpr int threads = OnGpu ? 32 : 1;  ///< To a rectangle.
 
+  Index all_threads() const { return ceil_div<Index>(count, members) * rectangles * threads; }
+
   KOKKOS_FUNCTION void operator()(Index thread) const {
-    const Index rectangle = thread / threads, m = rectangle / rectangles,
-                within = rectangle - m * rectangles;
+    const Index rectangle = thread / threads, group = rectangle / rectangles,
+                within = rectangle - group * rectangles;
+    const Index m = group * members + (thread & (members - 1));
+    if (m >= count) return;
     const Index across = within / down;
-    const int lane = static_cast<int>(thread % threads);
+    const int lane = static_cast<int>(thread % threads) / members;
     const Index row = (within - across * down) * tall + lane % tall,
                 first = across * Patch::most_columns * step;
     f(m, Patch{row, smaller(row + (OnGpu ? 1 : tall), rows), first + lane / tall,

@@ -32,16 +32,13 @@ struct Job<LeastSquaresProblem<T>> {
 
   Index size() const { return problem.unknowns / 2; }
   std::size_t bytes() const {
-    return LeastSquares<T>::bytes(problem.rows, problem.unknowns, width());
-  }
-
-  KOKKOS_FUNCTION int width() const {
-    return static_cast<int>(larger<Index>(1, smaller<Index>(problem.columns, 16)));
+    return LeastSquares<T>::bytes(problem.rows, problem.unknowns,
+                                  least_squares_width(problem.columns));
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    least_squares_job(team, problem, job, width(), memory);
+    least_squares_job(team, problem, job, least_squares_width(problem.columns), memory);
   }
 };
 

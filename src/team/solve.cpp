@@ -1,6 +1,7 @@
 #include <botrys/algorithms/team_solve.hpp>
 
 #include "team/jobs.hpp"
+#include "team/kernels.hpp"
 #include "team/lu_scratch.hpp"
 
 namespace botrys::detail::team {
@@ -25,7 +26,7 @@ struct MergeSlices {
   Index slices;
 
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* /*memory*/) const {
+  KOKKOS_FUNCTION void operator()(const Team& team, Index job) const {
     const int* own = statuses + job * slices;
     int verdict = status::success;
     if (team.max(slices, [&](Index s) { return own[s] != status::success; }) != 0) {
@@ -39,8 +40,8 @@ struct MergeSlices {
 template <class Exec, class T>
 void merge_slices(const Exec& exec, const SolveProblem<T>& problem, const int* statuses,
                   Index slices) {
-  League(exec, problem.batch.size(), problem.n, 0)
-      .run("botrys::solve[merge]", nullptr, MergeSlices<T>{problem, statuses, slices});
+  Kernels<Exec>{exec, "botrys::solve[merge]", 0, problem.batch.size()}.teams(
+      problem.n, MergeSlices<T>{problem, statuses, slices});
 }
 
 #define BOTRYS_MERGE(Exec, T) \

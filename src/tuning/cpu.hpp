@@ -11,12 +11,13 @@ template <class T>
 inline constexpr int cpu_fixed_solve = is_complex<T> ? 12 : 16;
 template <class T>
 inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
+inline constexpr int cpu_fixed_gemm = 8, cpu_fixed_triangle = 8;
 
 /// From this n on, LU has SIMD within each matrix, and takes so many of them in step.
 inline constexpr int cpu_rows_lu_from = 92, cpu_rows_in_step = 2;
 
 /// Likewise for Cholesky, and for qr and least_squares.
-inline constexpr int cpu_columns_cholesky_from = 92, cpu_rows_qr_from = 128;
+inline constexpr int cpu_columns_cholesky_from = 160, cpu_rows_qr_from = 160;
 
 /// So many jobs are sooner done one by one than as a group in lanes of this width.
 constexpr int cpu_few_jobs(int n, int width) {
@@ -45,7 +46,7 @@ constexpr int cpu_direct_solve_from(int width, Index columns) {
 }
 constexpr int cpu_direct_solves(int bytes) { return larger(2, smaller(16, 8192 / bytes)); }
 
-/// Likewise where they are interleaved.
+/// Likewise where they are interleaved, if they have pivots.
 inline constexpr int cpu_interleaved_solve_from = 16;
 
 /// Lanes waste no arithmetic on padding, but their matrices soon outgrow the first-level cache.

@@ -1,10 +1,12 @@
 // Which path serves a call, by the size of its matrices.
 #pragma once
 
+#include "tuning/gpu.hpp"
+
 namespace botrys::detail::tuning {
 
 /// The tuned path serves extents up to one limit, and a vendor's library from the other on. The
-/// team path takes the rest.
+/// team path takes the rest. No dense kernel is compiled for more than 256 rows.
 struct Limits {
   int tuned_to, vendor_from;
 };
@@ -17,12 +19,12 @@ inline constexpr int never = -1;
 
 inline constexpr Crossovers solve{{256, 257}, {256, 257}};
 inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
-inline constexpr Crossovers gemm{{256, 257}, {32, 33}};
-inline constexpr Crossovers transpose{{256, never}, {32, never}};
-inline constexpr Crossovers qr{{256, 257}, {32, 256}};
-inline constexpr Crossovers least_squares{{256, 257}, {32, never}};
+inline constexpr Crossovers gemm{{256, 257}, {gpu_limit, gpu_limit + 1}};
+inline constexpr Crossovers transpose{{256, never}, {gpu_limit, never}};
+inline constexpr Crossovers qr{{256, 257}, {gpu_limit, 256}};
+inline constexpr Crossovers least_squares{{256, 257}, {gpu_limit, never}};
 /// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
-inline constexpr Crossovers band{{1 << 18, never}, {8, never}};
+inline constexpr Crossovers band{{1 << 18, never}, {gpu_band_limit, never}};
 /// In the entries of the pattern.
 inline constexpr Crossovers pattern_product{{1 << 17, never}, {0, never}};
 /// For the whole family of expm. A GPU serves as far as its kernels and its shared memory go.

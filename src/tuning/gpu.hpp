@@ -3,7 +3,6 @@
 
 #include <array>
 #include <botrys/core/function_problem.hpp>
-
 #include <initializer_list>
 
 #include "tuning/paths.hpp"
@@ -66,18 +65,18 @@ struct GpuProductClass {
 };
 
 template <class T>
-constexpr GpuProductClass gpu_product_class(int n) {
+constexpr GpuProductClass gpu_product_class(int n, int least_slots) {
   const int size = round_up(n, n <= 4 ? 1 : n <= 8 ? 2 : 4);
   const int tile = size <= 3 ? size : size <= 8 || size % 4 != 0 || sizeof(T) == 16 ? 2 : 4;
   const int threads = size * size / (tile * tile), bytes = 2 * size * (size + 1) * int{sizeof(T)};
   int slots = 1;
   while (2 * slots * threads <= 256 && 2 * slots * bytes <= (slots < 4 ? 36 : 24) * 1024)
     slots *= 2;
-  return {size, tile, slots};
+  return {size, tile, larger(slots, least_slots)};
 }
 
-/// From this extent on, a product in LayoutLeft is not staged.
-inline constexpr int gpu_interleaved_gemm_from = 9;
+/// In an interleaved batch, like entries of the slots should make a run of this length.
+inline constexpr int gpu_interleaved_bytes = 64;
 
 /// For qr and least_squares: the class of an extent, and the lanes that share a matrix of it.
 constexpr int gpu_householder_size(int n) { return round_up(n, n <= 8 ? 2 : n <= 16 ? 4 : 8); }
@@ -170,6 +169,24 @@ constexpr auto gpu_sheet_classes(int width) {
   } else {
     return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256)};
   }
+}
+
+/// Given factors are streamed past `width` columns of B at a time, if there are `least` of those.
+struct GpuStreamClass {
+  int least, width, warps, blocks;
+};
+
+template <class T>
+constexpr auto gpu_stream_classes() {
+  constexpr int warps = sizeof(T) == 16 ? 10 : 20;  // on a multiprocessor
+  return std::array{GpuStreamClass{9, 32, 4, sizeof(T) == 4 ? 4 : 2},
+                    GpuStreamClass{2, 4, 2, warps / 2}, GpuStreamClass{1, 1, 1, warps}};
+}
+
+/// Else they are loaded once for all columns, which pays while they fit on chip.
+template <class T>
+constexpr bool gpu_streams_factors(int n, Index columns) {
+  return columns <= 4 || n > (sizeof(T) == 16 ? 96 : sizeof(T) == 8 ? 144 : 160);
 }
 
 /// How many sheets are in the workspace at once.

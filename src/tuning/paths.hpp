@@ -1,6 +1,6 @@
 // This folder is the tuning table: every choice that depends on measurement. The figures come from
 // an AMD Zen 5 core and an NVIDIA H100; docs/architecture.md says how to take them again. A choice
-// of kernel may depend on n and the scalar, but never on the size of the batch.
+// of kernel may depend on the size of the batch only where the bits stay the same.
 //
 // Here: how the work of a call is divided.
 #pragma once

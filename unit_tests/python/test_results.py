@@ -205,3 +205,9 @@ def test_the_samples_of_the_manual():
     manual = Path(__file__).parents[2] / "docs" / "languages.md"
     failed, attempted = doctest.testfile(str(manual), module_relative=False)
     assert attempted > 0 and failed == 0
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint64])
+def test_a_pivot_beyond_32_bits_does_not_wrap_round(dtype):
+    with pytest.raises(np.linalg.LinAlgError, match="out of range"):
+        botrys.lu_solve((np.eye(2), np.array([2**32, 1], dtype)), np.ones(2))

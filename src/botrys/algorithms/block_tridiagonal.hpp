@@ -1,51 +1,11 @@
-// The problem of a block-tridiagonal solve, and the statuses of its factors and solutions.
-//
-// The factors are A = L U. L has the blocks `lower`, and on its diagonal the pivot blocks, which
-// are kept as their own LU factors. U has the blocks `upper`, and identities on its diagonal.
+// The statuses of block-tridiagonal factors and solutions.
 #pragma once
 
 #include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/core/block_problem.hpp>
 #include <botrys/core/status_codes.hpp>
 
 namespace botrys::detail {
-
-/// An operand with a matrix for each block row of each member.
-template <class T>
-struct Blocks {
-  Matrices<T> first;
-  Index stride = 0;
-
-  BOTRYS_INLINE Matrices<T> operator[](Index block) const {
-    Matrices<T> matrices = first;
-    matrices.data += block * stride;
-    return matrices;
-  }
-};
-
-template <class T>
-struct BlockRows {
-  Blocks<const T> lower, diagonal, upper;
-  int blocks, n;
-};
-
-/// A X = B, by the factors of a block-tridiagonal matrix.
-template <class T>
-struct BlockSolveProblem {
-  Batch batch;
-  BlockRows<T> a;
-  Blocks<const int> pivots;
-  Blocks<const T> b;
-  Blocks<T> x;
-  Statuses info;
-  Index columns;
-
-  static constexpr bool cost_varies = false;
-
-  double multiplications() const {
-    return static_cast<double>(batch.size()) * a.blocks * a.n * a.n * 3 *
-           static_cast<double>(columns);
-  }
-};
 
 /// Of the blocks from `first` up to `end`.
 template <class Team, class T>

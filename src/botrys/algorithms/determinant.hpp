@@ -2,7 +2,6 @@
 // range.
 #pragma once
 
-#include <botrys/algorithms/pivots.hpp>
 #include <botrys/core/problems.hpp>
 
 namespace botrys::detail {

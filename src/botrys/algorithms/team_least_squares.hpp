@@ -11,6 +11,11 @@
 
 namespace botrys::detail {
 
+/// How many columns of B a team takes at a time.
+BOTRYS_INLINE constexpr int least_squares_width(Index columns) {
+  return static_cast<int>(larger<Index>(1, smaller<Index>(columns, 16)));
+}
+
 template <class T>
 class LeastSquares {
   using Real = RealOf<T>;

@@ -50,6 +50,16 @@ BOTRYS_INLINE bool apply_pivots(Matrix<const int> pivots, int n, int* order) {
   return true;
 }
 
+/// One place of that order, for a thread that finds no other. It follows the exchanges backwards.
+BOTRYS_INLINE int row_at(Matrix<const int> pivots, int n, int place) {
+  int row = place + 1;
+  BOTRYS_UNROLL_BY_4 for (int k = n; k > 0; --k) {
+    const int pivot = pivots(k - 1, 0);
+    row = row == k ? pivot : row == pivot ? k : row;
+  }
+  return static_cast<int>(row - 1U);
+}
+
 /// An entry of the factors, from stored(i, j). Where a call may not read, it is 1.
 template <class Stored>
 BOTRYS_INLINE auto factor_entry(Factors factors, Stored stored, Index i, Index j) {

@@ -45,9 +45,6 @@ struct Band {
   bool by_rows = false;  ///< Entry (i, j) is in place i of its diagonal, and not in place j.
   bool periodic = false, transposed = false, conjugated = false;
 
-  BandShape shape() const {
-    return BandShape::of(n, transposed ? above : below, transposed ? below : above, periodic);
-  }
   bool is_tridiagonal() const { return below == 1 && above == 1; }
 
   /// Entry (i, i + d) of the stored matrix, where j is i + d brought into range.

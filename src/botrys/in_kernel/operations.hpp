@@ -245,10 +245,6 @@ BOTRYS_FUNCTION int expm(const Team& team, Argument<T> a, Argument<T> work) {
   return verdict;
 }
 
-BOTRYS_INLINE constexpr int least_squares_width(int columns) {
-  return larger(1, smaller(columns, 16));
-}
-
 /// The first two hold the status and the rank.
 template <class T>
 BOTRYS_INLINE constexpr std::size_t least_squares_entries(int rows, int unknowns, int columns) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <botrys/core/reals.hpp>
-#include <botrys/sparse/matrix.hpp>
+#include <botrys/sparse/entries.hpp>
 #include <vector>
 
 namespace botrys::detail::sparse {
@@ -21,60 +21,38 @@ struct Ordering {
   ArrayFor<Position<M>, M> sources;  ///< Where each entry came from.
 };
 
-// A source of entries has rows, columns, count, in_column_order, and each(begin, end, f), which
-// calls f(entry, row, column) in order for a range of them.
-
-template <class I, class J>
-struct Coordinates {
-  static constexpr bool in_column_order = false;
-
-  Index rows, columns, count;
-  const I* i;
-  const J* j;
-  Index i_stride, j_stride;
-
-  KOKKOS_FUNCTION Index row(Index e) const { return static_cast<Index>(i[e * i_stride]); }
-
-  template <class F>
-  KOKKOS_FUNCTION void each(Index begin, Index end, F f) const {
-    for (Index e = begin; e < end; ++e) f(e, row(e), static_cast<Index>(j[e * j_stride]));
-  }
-};
-
-/// Those of a matrix, or of its transpose.
-template <class M, bool Transposed>
-struct EntriesOf {
-  static constexpr bool in_column_order = Transposed;
+/// Counts the entries that do not follow a smaller column, less those that start a row.
+template <class M>
+struct CountDisorder {
+  static constexpr bool on_gpu = is_gpu<typename M::execution_space>;
+  static constexpr Index run = on_gpu ? 8 : 4096;
 
   Rows<M> a;
-  Index rows = Transposed ? a.columns : a.rows, columns = Transposed ? a.rows : a.columns,
-        count = a.count;
+  Index threads = ceil_div(larger(a.rows, a.count), run);
 
-  template <class F>
-  KOKKOS_FUNCTION void each(Index begin, Index end, F f) const {
-    for (Index e = begin, row = begin < end ? a.row_of(begin) : 0; e < end; ++row) {
-      for (const Index stop = smaller(end, a.end(row)); e < stop; ++e)
-        Transposed ? f(e, Index{a.indices[e]}, row) : f(e, row, Index{a.indices[e]});
+  KOKKOS_FUNCTION void operator()(Index thread, Index& disorder) const {
+    const Index first = on_gpu ? thread : thread * run, step = on_gpu ? threads : 1,
+                end = first + run * step;
+    const auto falls_at = [&](Index e) { return a.indices[e] <= a.indices[e - 1] ? 1 : 0; };
+    int count = 0;
+    for (Index e = first > 0 ? first : step; e < smaller(end, a.count); e += step)
+      count += falls_at(e);
+    for (Index row = first; row < smaller(end, a.rows); row += step) {
+      if (a.begin(row) > 0 && a.begin(row) < a.end(row)) count -= falls_at(a.begin(row));
     }
+    disorder += count;
   }
 };
 
-/// Calls f(entry, row, column) for all entries of a source, a run of them on each thread.
-template <class Source, class F>
-struct EachEntry {
-  Source source;
-  Index run;
-  F f;
-
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    source.each(i * run, smaller((i + 1) * run, source.count), f);
-  }
-};
-
-template <class Exec, class Source, class F>
-void for_each_entry(const char* label, const Exec& exec, const Source& source, F f) {
-  const Index run = is_gpu<Exec> ? 4 : 1 << 14;
-  for_each_index(label, exec, ceil_div(source.count, run), EachEntry<Source, F>{source, run, f});
+/// Whether the columns of each row rise strictly. It waits for the instance.
+template <class Exec, class M>
+bool is_canonical(const Exec& exec, const Rows<M>& a) {
+  Index disorder = 0;
+  const auto turn = take_turn();
+  const CountDisorder<M> kernel{a};
+  Kokkos::parallel_reduce("botrys::sparse[order]", Range<Exec>(exec, 0, kernel.threads), kernel,
+                          Kokkos::Sum<Index>(disorder));
+  return disorder == 0;
 }
 
 /// Sorts each row by its columns, stably, and what rides along with them.

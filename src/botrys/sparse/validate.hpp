@@ -75,40 +75,6 @@ void check_matrix(const char* call, const Exec& exec, const M& matrix) {
   check_indices(call, exec, "column", a.indices, 1, a.count, a.columns);
 }
 
-/// Counts the entries that do not follow a smaller column, less those that start a row.
-template <class M>
-struct CountDisorder {
-  static constexpr bool on_gpu = is_gpu<typename M::execution_space>;
-  static constexpr Index run = on_gpu ? 8 : 4096;
-
-  Rows<M> a;
-  Index threads = ceil_div(larger(a.rows, a.count), run);
-
-  KOKKOS_FUNCTION void operator()(Index thread, Index& disorder) const {
-    const Index first = on_gpu ? thread : thread * run, step = on_gpu ? threads : 1,
-                end = first + run * step;
-    const auto falls_at = [&](Index e) { return a.indices[e] <= a.indices[e - 1] ? 1 : 0; };
-    int count = 0;
-    for (Index e = first > 0 ? first : step; e < smaller(end, a.count); e += step)
-      count += falls_at(e);
-    for (Index row = first; row < smaller(end, a.rows); row += step) {
-      if (a.begin(row) > 0 && a.begin(row) < a.end(row)) count -= falls_at(a.begin(row));
-    }
-    disorder += count;
-  }
-};
-
-/// Whether the columns of each row rise strictly. It waits for the instance.
-template <class Exec, class M>
-bool is_canonical(const Exec& exec, const Rows<M>& a) {
-  Index disorder = 0;
-  const auto turn = take_turn();
-  const CountDisorder<M> kernel{a};
-  Kokkos::parallel_reduce("botrys::sparse[order]", Range<Exec>(exec, 0, kernel.threads), kernel,
-                          Kokkos::Sum<Index>(disorder));
-  return disorder == 0;
-}
-
 }  // namespace detail::sparse
 
 namespace sparse {

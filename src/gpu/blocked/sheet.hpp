@@ -7,8 +7,8 @@
 
 #include "gpu/blocked/blocked.hpp"
 #include "gpu/lane_team.hpp"
+#include "gpu/launch.hpp"
 #include "gpu/lookahead.hpp"
-#include "gpu/native_launch.hpp"
 
 namespace botrys::detail::gpu {
 
@@ -31,6 +31,13 @@ BOTRYS_DEVICE Run<T, Count>& run_at(T& first) {
   return reinterpret_cast<Run<T, Count>&>(first);
 }
 
+/// An odd number of 16-byte pieces, which spreads the rows over the banks.
+template <class T>
+BOTRYS_INLINE constexpr int sheet_pitch(int columns) {
+  constexpr int piece = 16 / sizeof(T);
+  return (ceil_div(columns, piece) | 1) * piece;
+}
+
 template <class Problem>
 struct SheetArguments {
   Problem problem;
@@ -43,8 +50,7 @@ struct Sheet {
   static constexpr int size = Class.size, width = Class.width;  ///< B starts in column `size`.
   static constexpr int warps = Class.warps, threads = warps * warp_size, blocks = Class.blocks;
   static constexpr bool on_chip = Class.on_chip;
-  /// An odd number of 16-byte pieces, which spreads the rows over the banks.
-  static constexpr int piece = 16 / sizeof(T), pitch = (ceil_div(size + width, piece) | 1) * piece;
+  static constexpr int pitch = sheet_pitch<T>(size + width);
 
   /// What is always on chip.
   struct alignas(16) Notes {
@@ -184,10 +190,10 @@ std::size_t run_on_sheets(Target target, const Problem<T>& problem) {
     grid.most_at_once = tuning::gpu_sheets_at_once(device.multiprocessors, bytes);
   }
   if (target.label != nullptr) {
-    launch_natively<Chosen>(target.exec, *target.label,
-                            SheetArguments<Problem<T>>{problem, target.workspace}, grid);
+    launch<Chosen>(target.exec, *target.label,
+                   SheetArguments<Problem<T>>{problem, target.workspace}, grid);
   }
-  return Chosen::on_chip ? 0 : std::min(grid.most_at_once, grid.jobs) * bytes;
+  return Chosen::on_chip ? 0 : std::min(grid.most_at_once, grid.blocks) * bytes;
 }
 
 }  // namespace botrys::detail::gpu

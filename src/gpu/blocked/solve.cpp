@@ -117,20 +117,14 @@ struct ManySolves : Sheet<T, Class> {
     return __syncthreads_and(ordinary) != 0;
   }
 
-  /// Turns pivots into an order: each position follows them backwards to its row. That waits in
-  /// the first column of B until all are found.
+  /// Turns pivots into an order. Each place waits in the first column of B until all are found.
   static BOTRYS_DEVICE void order_rows(const Own& sheet) {
     const auto waiting = [&](int i) BOTRYS_LAMBDA -> int& {
       return reinterpret_cast<int&>(sheet(i, Class.size));
     };
     sheet.sync();
     sheet.each(0, sheet.n, [&](int i) BOTRYS_LAMBDA {
-      int row = i + 1;
-      BOTRYS_UNROLL_BY_4 for (int k = sheet.n; k > 0; --k) {
-        const int pivot = sheet.notes->indices[k - 1];
-        row = row == k ? pivot : row == pivot ? k : row;
-      }
-      waiting(i) = row - 1;
+      waiting(i) = row_at({sheet.notes->indices, 1, 0}, sheet.n, i);
     });
     sheet.sync();
     sheet.each(0, sheet.n, [&](int i) BOTRYS_LAMBDA { sheet.notes->indices[i] = waiting(i); });
@@ -194,13 +188,13 @@ struct ManySolves : Sheet<T, Class> {
 
 template <>
 std::size_t run_blocked(Target target, const SolveProblem<T>& problem) {
-  if (problem.columns > 1 || problem.batch.span > 1)
+  const bool shared = problem.batch.span > 1;
+  if (!problem.factors.given && problem.columns == 1 && !shared)
+    return run_on_sheets<FusedSolve, 1>(target, problem);
+  if (!problem.factors.given || shared ||
+      !tuning::gpu_streams_factors<T>(problem.n, problem.columns))
     return run_on_sheets<ManySolves, warp_size>(target, problem);
-  if (!problem.factors.given) return run_on_sheets<FusedSolve, 1>(target, problem);
-  if (target.label != nullptr) {
-    launch_natively<StreamedSolve<T>>(target.exec, *target.label, problem,
-                                      {problem.batch.jobs(), StreamedSolve<T>::bytes(problem.n)});
-  }
+  run_streamed(target, problem);
   return 0;
 }
 

@@ -1,22 +1,22 @@
-// One column of B by factors that are given. Each entry is used once, so a warp keeps only one
-// panel of them on chip, and a multiprocessor holds enough warps to hide the trips to memory.
+// Solves by factors that are given, `Class.width` columns of B at a time. A block keeps only one
+// panel of the factors on chip, so a multiprocessor holds enough blocks to hide the trips to
+// memory.
 #pragma once
 
 #include <botrys/algorithms/team_solve.hpp>
-
 #include <botrys/gpu/division.hpp>
+
 #include "gpu/blocked/sweeps.hpp"
 
 namespace botrys::detail::gpu {
 
 /// To a sweep, it is a Sheet of one panel.
-template <class T>
+template <class T, tuning::GpuStreamClass Class>
 class StreamedSolve {
  public:
   using Scalar = T;
-  static constexpr int size = tile_size, width = 1, threads = warp_size,
-                       blocks = sizeof(T) < 16 ? 20 : 10;
-  static constexpr int pitch = size + 16 / sizeof(T);
+  static constexpr int size = tile_size, width = Class.width, pitch = sheet_pitch<T>(size + width);
+  static constexpr int threads = Class.warps * warp_size, blocks = Class.blocks;
 
   struct alignas(16) Notes {
     T inverses[tile_size];
@@ -34,41 +34,40 @@ class StreamedSolve {
       StreamedSolve(problem, member).solve(job);
   }
 
-  static BOTRYS_DEVICE void sync() { sync_warp(); }
+  static BOTRYS_DEVICE void sync() { threads == warp_size ? sync_warp() : __syncthreads(); }
 
   BOTRYS_DEVICE T& operator()(int i, int j) const {
     return reinterpret_cast<T*>(notes + 1)[i * pitch + j];
   }
 
-  /// Brings in what a triangle has of the panel at k. Each lane keeps to one column.
+  /// Brings in what a triangle has of the panel at k. Each thread keeps to one column.
   template <bool Lower>
   BOTRYS_DEVICE int panel_at(int k) {
+    constexpr int step = threads / tile_size;
     const Factors factors = problem_.factors;
     const bool mirrored = !Lower && factors.mirrored;
     const bool unit = (Lower ? factors.lower : factors.upper) == Sweep::unit;
     const Matrix<const T> a = mirrored ? a_.transposed() : a_;
     const bool by_rows = llabs(a.column_stride) <= llabs(a.row_stride);
-    const int c = by_rows ? thread % tile_size : thread / 4, j = k + c;
-    const int top = (Lower ? k : 0) + (by_rows ? thread / tile_size : thread % 4);
+    const int c = by_rows ? thread % tile_size : thread / step, j = k + c;
+    const int top = (Lower ? k : 0) + (by_rows ? thread / tile_size : thread % step);
     const int bottom = Lower ? side : k + tile_size;
     const LineSpan span = j < n ? LineSpan::of({Lower, !unit, !Lower}, false, j, n) : LineSpan{};
     const T* far = &a(top, j);
-    sync_warp();
-    BOTRYS_UNROLL_BY_4 for (int i = top; i < bottom; i += 4, far += 4 * a.row_stride) {
+    BOTRYS_UNROLL_BY_4 for (int i = top; i < bottom; i += step, far += step * a.row_stride) {
       i >= span.begin&& i < span.end ? start_copy(&(*this)(i, c), far) : void((*this)(i, c) = T{});
     }
     finish_own_copies();
     if (is_complex<T> && problem_.a.conjugated != mirrored) {
-      for (int i = top; i < bottom; i += 4) (*this)(i, c) = conjugate((*this)(i, c));
+      for (int i = top; i < bottom; i += step) (*this)(i, c) = conjugate((*this)(i, c));
     }
-    sync_warp();
-    if (!unit) {
+    if (!unit && (j - top) % step == 0) {  // this thread brought the diagonal entry
       const T stored = (*this)(j, c),
               entry = factors.mirrored ? from_real<T>(real_part(stored)) : stored;
       ordinary_ &= j >= n || is_ordinary(detail::size(entry));
-      if (top % 4 == 0) notes->inverses[c] = j < n ? ordinary_reciprocal(entry) : T{};
-      sync_warp();
+      notes->inverses[c] = j < n ? ordinary_reciprocal(entry) : T{};
     }
+    sync();
     return 0;
   }
 
@@ -82,51 +81,93 @@ class StreamedSolve {
         member_(member),
         a_(problem.a.stored[member]) {}
 
-  BOTRYS_DEVICE T& x(int i) const { return (*this)(i, size); }
-  BOTRYS_DEVICE int* indices() const { return reinterpret_cast<int*>(&(*this)(side, 0)); }
+  BOTRYS_DEVICE T& y(int i, int c) const { return (*this)(i, size + c); }
+  BOTRYS_DEVICE int* order() const { return reinterpret_cast<int*>(&(*this)(side, 0)); }
 
   BOTRYS_DEVICE void solve(Index job) {
-    const auto team = LaneTeam<warp_size>::in_step(thread);
     const Factors factors = problem_.factors;
-    const Matrix<const int> pivots = problem_.pivots[member_];
-    const bool pivoted = pivots.data != nullptr;
-    team.each(side, [&](int i) BOTRYS_LAMBDA {
-      x(i) = i < n ? problem_.b[member_](i, 0) : T{};
-      const unsigned row = pivoted && i < n ? pivots(i, 0) - 1U : 0;
-      ordinary_ &= row < static_cast<unsigned>(n);
-      indices()[i] = ordinary_ ? static_cast<int>(row) : 0;
-    });
-    const auto exchange = [&](bool backwards) BOTRYS_LAMBDA {
-      once(team, [&]() BOTRYS_LAMBDA {
-        BOTRYS_UNROLL_BY_4 for (int step = 0; step < n; ++step) {
-          const int k = backwards ? n - 1 - step : step;
-          exchange_values(x(k), x(indices()[k]));
-        }
+    order_rows();
+    const Index all = width == 1 ? 1 : problem_.columns;
+    BOTRYS_ROLLED for (Index first = 0; first < all; first += width) {
+      const int columns = static_cast<int>(smaller<Index>(width, all - first));
+      const Matrix<const T> b = problem_.b[member_].from(0, first);
+      each_entry(b, columns, [&](int i, int c) BOTRYS_LAMBDA {
+        i < n ? start_copy(&y(i, c), &b(factors.pivots_last ? i : order()[i], c))
+              : void(y(i, c) = T{});
       });
-    };
-    if (pivoted && !factors.pivots_last) exchange(false);
-    sweep<true>(*this, factors.lower, 1);
-    sweep<false>(*this, factors.upper, 1);
-    if (lanes_where(!ordinary_ || !is_finite(x(factors.last_unknown(n)))) != 0) {
-      sync_warp();
-      return solve_carefully(problem_, job, indices(), {&x(0), pitch, 1});
+      sweep<true>(*this, factors.lower, columns);
+      sweep<false>(*this, factors.upper, columns);
+      const bool finite = thread >= columns || is_finite(y(factors.last_unknown(n), thread));
+      if (__syncthreads_and(ordinary_ && finite) == 0) {
+        if (thread < warp_size) take_over(problem_, job, first, order(), {&y(0, 0), pitch, 1});
+        return;
+      }
+      const Matrix<T> x = problem_.x[member_].from(0, first);
+      each_entry(x, columns, [&](int i, int c) BOTRYS_LAMBDA {
+        if (i < n) x(factors.pivots_last ? order()[i] : i, c) = y(i, c);
+      });
+      sync();
     }
-    sync_warp();
-    if (pivoted && factors.pivots_last) exchange(true);
-    team.each(n, [&](int i) BOTRYS_LAMBDA { problem_.x[member_](i, 0) = x(i); });
     if (thread == 0) report(problem_.info, member_, status::success);
   }
 
-  static __device__ __attribute__((noinline)) void solve_carefully(SolveProblem<T> problem,
-                                                                   Index job, int* order,
-                                                                   Matrix<T> y) {
-    solve_where_given(LaneTeam<warp_size>::in_step(threadIdx.x), problem, job, order, y);
+  /// The pivots wait in the panel's place while one thread applies them.
+  BOTRYS_DEVICE void order_rows() {
+    const Matrix<const int> pivots = problem_.pivots[member_];
+    int* const rows = reinterpret_cast<int*>(&(*this)(0, 0));
+    BOTRYS_ROLLED for (int i = thread; i < n; i += threads) {
+      order()[i] = i;
+      const unsigned row = pivots.data != nullptr ? pivots(i, 0) - 1U : 0;
+      ordinary_ &= row < static_cast<unsigned>(n);
+      rows[i] = ordinary_ ? static_cast<int>(row) : 0;
+    }
+    sync();
+    if (pivots.data == nullptr) return;
+    BOTRYS_UNROLL_BY_4 for (int k = 0; k < (thread == 0 ? n : 0); ++k) {
+      exchange_values(order()[k], order()[rows[k]]);
+    }
+    sync();
+  }
+
+  /// Calls f(row, column), with neighbouring threads along the denser axis of `like`.
+  template <class U, class F>
+  BOTRYS_DEVICE void each_entry(Matrix<U> like, int columns, F f) const {
+    constexpr int down = threads / width;
+    const bool by_rows = llabs(like.column_stride) <= llabs(like.row_stride);
+    const int c = by_rows ? thread % width : thread / down;
+    if (c >= columns) return;
+    BOTRYS_UNROLL_BY_4 for (int i = by_rows ? thread / width : thread % down; i < side; i += down) {
+      f(i, c);
+    }
+  }
+
+  /// The first warp gives the verdict. Odd factors show in the first columns, before X is touched.
+  static __device__ __attribute__((noinline)) void take_over(SolveProblem<T> problem, Index job,
+                                                             Index first, int* order, Matrix<T> y) {
+    const auto team = LaneTeam<warp_size>::in_step(threadIdx.x);
+    first == 0 ? solve_where_given(team, problem, job, order, y)
+               : fail_solve(team, problem, problem.batch.member(job, 0), first);
   }
 
   const SolveProblem<T>& problem_;
   Member member_;
   Matrix<const T> a_;
-  bool ordinary_ = true;  ///< As far as this lane has seen.
+  bool ordinary_ = true;  ///< As far as this thread has seen.
 };
+
+/// Takes the first class, from the I-th on, that the columns fill and the device has room for.
+template <std::size_t I = 0, class T>
+void run_streamed(Target target, const SolveProblem<T>& problem) {
+  constexpr auto classes = tuning::gpu_stream_classes<T>();
+  using Kernel = StreamedSolve<T, classes[I]>;
+  const std::size_t bytes = Kernel::bytes(problem.n);
+  if constexpr (I + 1 < classes.size()) {
+    const bool fits = bytes <= device_of(target.exec).shared_bytes;
+    if (problem.columns < classes[I].least || (!fits && classes[I + 1].width > 1))
+      return run_streamed<I + 1>(target, problem);
+  }
+  if (target.label != nullptr)
+    launch<Kernel>(target.exec, *target.label, problem, {problem.batch.jobs(), bytes});
+}
 
 }  // namespace botrys::detail::gpu

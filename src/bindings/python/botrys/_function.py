@@ -78,9 +78,16 @@ def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[
         if held is not Holds.scalars and not found.startswith(kinds):
             raise TypeError(f"botrys.{name}: an array of {found} cannot stand for {kind}")
     return tuple(
-        x if found == kind else library.convert(x, kind)
+        x if found == kind else library.convert(within_range(x, found, kind), kind)
         for x, found, kind in zip(arrays, types, wanted, strict=True)
     )
+
+
+def within_range(x: Array, found: str, kind: str) -> Array:
+    """An index that does not fit in 32 bits must not wrap round to a valid one."""
+    if kind != "int32" or not found.endswith("64"):
+        return x
+    return library_of(x).convert(x, "int64").clip(-1, 2**30)
 
 
 class Prepared:

@@ -1,0 +1,89 @@
+// gemm and transpose on square matrices whose lines each fit in a vector, compiled for each size.
+#pragma once
+
+#include <botrys/core/arena.hpp>
+
+#include "cpu/copies.hpp"
+#include "cpu/gemm_orientation.hpp"
+#include "cpu/pack.hpp"
+#include "cpu/sizes.hpp"
+#include "tuning/cpu.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class TinyGemm {
+  static constexpr int largest = smaller(width<T>, tuning::cpu_fixed_gemm);
+
+ public:
+  static bool suits(const GemmProblem<T>& problem) {
+    if (problem.rows > largest || problem.columns != problem.rows || !problem.batch.plain())
+      return false;
+    const GemmProblem<T> p = oriented(problem);
+    return p.c.column_stride == 1 &&
+           (p.copies
+                ? p.a.row_stride == 1
+                : p.a.column_stride == 1 && p.b.column_stride == 1 && p.depth == p.rows &&
+                      p.is_plain_product() && !(is_complex<T> && (p.conjugate_a || p.conjugate_b)));
+  }
+
+  TinyGemm(const GemmProblem<T>& problem, Arena& /*arena*/) : problem_(problem) {}
+
+  static int jobs_in_step() { return 1; }
+
+  void run(JobRange jobs) const {
+    with_size<largest>(static_cast<int>(problem_.rows), [&](auto n) {
+      if (problem_.copies) return transpose<n>(jobs);
+      is_complex<T>&& problem_.c.column_stride != 1 ? multiply<n, is_complex<T>>(jobs)
+                                                    : multiply<n, false>(jobs);
+    });
+  }
+
+ private:
+  /// Steps to the next member, and asks for a later one.
+  template <int N, class U>
+  static BOTRYS_INLINE void advance(Matrix<U>& matrix, Index stride) {
+    matrix.data += stride;
+    BOTRYS_UNROLL for (std::size_t byte = 0; byte < N * N * sizeof(T); byte += line_bytes) {
+      prefetch<true>(reinterpret_cast<std::intptr_t>(matrix.data) + 2048 + byte);
+    }
+  }
+
+  template <int N>
+  void transpose(JobRange jobs) const {
+    const GemmProblem<T> p = oriented(problem_);
+    Matrix<const T> a = p.a[{0, jobs.begin}];
+    Matrix<T> c = p.c[{0, jobs.begin}];
+    for (Index job = jobs.begin; job < jobs.end; ++job) {
+      copy_square(a.data, a.column_stride, c.data, c.row_stride, N, N, p.conjugate_a, [] {});
+      advance<N>(a, p.a.inner_stride);
+      advance<N>(c, p.c.inner_stride);
+    }
+  }
+
+  /// A complex product rounds by the order of its factors, so that order is kept.
+  template <int N, bool Swapped>
+  void multiply(JobRange jobs) const {
+    const GemmProblem<T> p = oriented(problem_);
+    Matrix<const T> a = p.a[{0, jobs.begin}], b = p.b[{0, jobs.begin}];
+    Matrix<T> c = p.c[{0, jobs.begin}];
+    for (Index job = jobs.begin; job < jobs.end; ++job) {
+      Wide<T> sums[N] = {};
+      BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
+        const Wide<T> right = load_wide(b.data + k * b.row_stride, N);
+        BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
+          const auto left = convert<Wide<T>>(a.data[i * a.row_stride + k]);
+          sums[i] = Swapped ? add_product(sums[i], right, left) : add_product(sums[i], left, right);
+        }
+      }
+      BOTRYS_UNROLL for (int i = 0; i < N; ++i) store_wide(c.data + i * c.row_stride, sums[i], N);
+      advance<N>(a, p.a.inner_stride);
+      advance<N>(b, p.b.inner_stride);
+      advance<N>(c, p.c.inner_stride);
+    }
+  }
+
+  const GemmProblem<T>& problem_;
+};
+
+}  // namespace botrys::detail::cpu
