@@ -14,7 +14,7 @@ void add_blocks(int n) {
   const double n2 = n * n;
   const Row row{"block_tridiagonal", "double", n,
                 sizeof(double) * (5 * n2 + solves * (3 * n2 + 2.5 * n)), 0};
-  const Index count = batch_size<double>(n) / block_rows / 3;
+  const Index count = std::max<Index>(1, batch_size<double>(n) / block_rows / 3);
   const auto trial = [=](Layout layout, auto bind) {
     const bool left = layout == Layout::left, by_rows = layout == Layout::rows;
     const auto blocks = [=](auto* data, std::size_t columns) {

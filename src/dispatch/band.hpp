@@ -60,7 +60,7 @@ const Batch& plan_band(Call<Exec>& call, const BandArguments& arguments, BandSha
                         : given && arguments.op != Op::none
                             ? INT_MAX
                             : std::max({1, shape.below, ceil_div(shape.reach(), 2)});
-  call.choose_path({measure, std::min<Index>({shape.n, columns, 1})}, tuning::band);
+  call.choose_path({measure, std::min<Index>({shape.n, columns, 1})}, tuning::band, "this band");
   return call.arrange(
       {&arguments.band, &arguments.lower, &arguments.diagonal, &arguments.upper,
        given ? &arguments.lu : &arguments.band, given ? &arguments.pivots : &arguments.band},

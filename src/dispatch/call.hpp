@@ -129,7 +129,9 @@ class Call : public Checks {
   }
 
   /// Chooses by the extents of the matrices. Where one is 0, there is only the team path.
-  void choose_path(std::initializer_list<Index> extents, const tuning::Crossovers& crossovers) {
+  /// A refusal names their size, or else the `subject`.
+  void choose_path(std::initializer_list<Index> extents, const tuning::Crossovers& crossovers,
+                   const char* subject = nullptr) {
     tuning::Limits limits = is_gpu<Exec> ? crossovers.gpu : crossovers.cpu;
     if (is_gpu<Exec> && limits.tuned_to > tuning::gpu_limit && !gpu::device_of(exec_).fast_tiles)
       limits.vendor_from = tuning::gpu_limit + 1;  // the blocked kernels count on those
@@ -146,8 +148,9 @@ class Call : public Checks {
                (wanted == Path::vendor && vendor_serves)) {
       path_ = wanted;
     } else {
-      fail(std::string("the ") + botrys::name(wanted) +
-           " path does not serve a call of this size on " + Exec::name());
+      fail(std::string("the ") + botrys::name(wanted) + " path does not serve " +
+           (subject != nullptr ? subject : "matrices of size " + std::to_string(most)) + " on " +
+           Exec::name());
     }
     if (least == 0) path_ = Path::team;
     if (path_ == Path::cpu) require_cpu_instructions();

@@ -1,12 +1,19 @@
 """The little that botrys asks of each array library."""
 
 import sys
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 Array: TypeAlias = Any
 """An array of NumPy, PyTorch, CuPy or JAX; as an input, also whatever NumPy can make one of."""
+
+
+@cache
+def name_of(dtype: Any) -> str:  # noqa: ANN401
+    """NumPy takes microseconds to work it out."""
+    return str(dtype.name)
 
 
 class NumPy:
@@ -31,7 +38,7 @@ class NumPy:
         return array.astype(array.dtype.newbyteorder("="), order="C")
 
     def type_name(self, x: Array) -> str:
-        return str(x.dtype.name)
+        return name_of(x.dtype)
 
     def convert(self, x: Array, name: str) -> Array:
         return x.astype(name)

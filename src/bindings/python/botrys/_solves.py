@@ -33,9 +33,10 @@ def inv(a: Array, *, out: Array = None) -> Array:
 
 def lu_solve(lu_and_piv: tuple[Array, Array], b: Array, trans: int = 0) -> Array:
     """Solves by the result of lu_factor: with a, or its transpose (1) or adjoint (2)."""
-    lu, pivots, b = converted(
-        "lu_solve", [Holds.scalars, Holds.ints, Holds.scalars], (*lu_and_piv, b)
-    )
+    lu, pivots = lu_and_piv
+    if not hasattr(pivots, "dtype") or library_of(pivots).type_name(pivots) != "int32":
+        holds = [Holds.scalars, Holds.ints, Holds.scalars]
+        lu, pivots, b = converted("lu_solve", holds, (lu, pivots, b))
     return _lu_solve((lu, pivots + 1, b), op=op_of(trans))
 
 
