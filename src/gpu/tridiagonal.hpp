@@ -35,6 +35,8 @@ struct Systems {
   Joint<T>* joints = nullptr;
 
   BOTRYS_FUNCTION Index count() const { return members * problem.columns; }
+  /// Where one block decides for a whole member, no kernel need clear the flags first.
+  BOTRYS_FUNCTION bool sets_every_flag() const { return stretches == 1 && problem.columns == 1; }
   BOTRYS_FUNCTION Index segments_apart() const { return SegmentTree<T>::spread(stretches); }
 
   BOTRYS_DEVICE void flag(Index system, Flag value) const {
@@ -128,6 +130,7 @@ struct LeafKernel {
       __syncthreads();
       if (member && is_suspect(largest[own][0], largest[own][1]))
         return all.flag(system, to_be_redone);
+      if (in_tree && index == 0 && all.sets_every_flag()) all.member_flags[system] = solved;
     } else if (!finite) {  // other stretches may have overwritten B by now
       all.flag(system, overflowed);
     }
@@ -274,7 +277,8 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
   for (all.first = 0; !arena.measuring() && all.first < problem.batch.size(); all.first += chunk) {
     all.members = smaller(chunk, problem.batch.size() - all.first);
     all.flags = all.member_flags + all.members;
-    team::Kernels<GpuSpace>{exec, label, 0, 0}.clear(all.member_flags, all.members + all.count());
+    if (!all.sets_every_flag())
+      team::Kernels<GpuSpace>{exec, label, 0, 0}.clear(all.member_flags, all.members + all.count());
     if (all.stretches == 1) {
       solve_whole(exec, label, all);
     } else {
