@@ -91,11 +91,14 @@ def measure(operation: Operation, inputs: Inputs, repeats: int) -> list[float]:
     for name, lay_out in LAYOUTS.items():
         laid = [lay_out(x) if x.ndim == 3 else x for x in tensors]
         calls[name] = partial(operation.ours, *(x.numpy() if on_host else x for x in laid))
-    calls["PyTorch"] = partial(operation.pytorch, *tensors)
+    # On a GPU, PyTorch forms each Q by a launch of its own, so a part of the batch will do.
+    count = len(inputs.a)
+    part = min(count, 100) if not on_host and operation.ours is botrys.qr else count
+    calls["PyTorch"] = partial(operation.pytorch, *(x[:part] for x in tensors))
     if on_host and operation.numpy:
         calls["NumPy"] = partial(operation.numpy, *(x.numpy() for x in tensors))
-    times = [1e9 * time / len(inputs.a) for time in best_times(calls, repeats).values()]
-    return [*times[: len(LAYOUTS)], min(times[len(LAYOUTS) :])]
+    times = [1e9 * time / count for time in best_times(calls, repeats).values()]
+    return [*times[: len(LAYOUTS)], min(times[len(LAYOUTS) :]) * count / part]
 
 
 def main() -> None:
