@@ -18,11 +18,12 @@ def best_times(calls: dict[str, Call], repeats: int) -> dict[str, float]:
     while turn <= repeats or (turn < 20 and turn * max(best.values()) < 2e-4):
         turn += 1
         for name, call in calls.items():
-            wait()
-            start = time.perf_counter()
-            call()
-            wait()
-            best[name] = min(best[name], time.perf_counter() - start)
+            for _ in range(2 if best[name] < 1e-3 else 1):  # the call before has emptied the caches
+                wait()
+                start = time.perf_counter()
+                call()
+                wait()
+                best[name] = min(best[name], time.perf_counter() - start)
     return best
 
 

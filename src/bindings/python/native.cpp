@@ -67,13 +67,16 @@ class Function {
     std::array<Array, most_arrays> arrays;
     nb::object maker = numpy_;
     bool waits = false;
+    const auto take = [&](nb::handle x) {
+      return taken(maker.is(numpy_) ? nb::borrow(x) : maker.attr("export")(x));
+    };
     if (!started || !out.is_none() || !take_plain(given, arrays.data())) {
       const nb::object prepared = maker = prepare_(given, out);
       given = prepared.attr("inputs");
       // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python has streams
       options.stream = reinterpret_cast<void*>(nb::cast<std::uintptr_t>(prepared.attr("stream")));
       waits = nb::cast<bool>(prepared.attr("waits"));
-      for (std::size_t k = 0; k < inputs_.size(); ++k) arrays[k] = taken(given[k]);
+      for (std::size_t k = 0; k < inputs_.size(); ++k) arrays[k] = take(given[k]);
     }
 
     Shapes shapes(name_, extent);
@@ -90,7 +93,7 @@ class Function {
       } else {
         results.append(result);
       }
-      arrays[count] = taken(result);
+      arrays[count] = take(result);
       arrays[count++].own_axes = shapes.present(letters).size();
     }
 

@@ -1,7 +1,7 @@
 """Makes Python functions of the C calls: their inputs promoted, and their failures raised."""
 
 import atexit
-from functools import partial, partialmethod
+from functools import cache, partial, partialmethod
 
 import numpy as np
 from numpy.linalg import LinAlgError
@@ -63,12 +63,8 @@ def promoted(name: str, types: list[str]) -> str:
     return "float32" if single else "float64"
 
 
-def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[Array, ...]:
-    """The inputs in one library, and in the types that the call takes."""
-    like = next((x for x in given if library_of(x) is not NUMPY), None)
-    library = library_of(like)
-    arrays = [library.adopt(x, like) for x in given]
-    types = [library.type_name(x) for x in arrays]
+@cache
+def wanted_types(name: str, holds: tuple[Holds, ...], types: tuple[str, ...]) -> list[str]:
     scalar = promoted(name, [t for t, h in zip(types, holds, strict=True) if h is Holds.scalars])
     wanted = [
         {Holds.scalars: scalar, Holds.reals: REALS[scalar], Holds.ints: "int32"}[h] for h in holds
@@ -77,6 +73,16 @@ def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[
         kinds = ("int", "uint") if held is Holds.ints else ("int", "uint", "bool", "float")
         if held is not Holds.scalars and not found.startswith(kinds):
             raise TypeError(f"botrys.{name}: an array of {found} cannot stand for {kind}")
+    return wanted
+
+
+def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[Array, ...]:
+    """The inputs in one library, and in the types that the call takes."""
+    like = next((x for x in given if library_of(x) is not NUMPY), None)
+    library = library_of(like)
+    arrays = [library.adopt(x, like) for x in given]
+    types = tuple(map(library.type_name, arrays))
+    wanted = wanted_types(name, tuple(holds), types)
     return tuple(
         x if found == kind else library.convert(within_range(x, found, kind), kind)
         for x, found, kind in zip(arrays, types, wanted, strict=True)
@@ -105,6 +111,7 @@ class Prepared:
         start(0 if memory in HOST_MEMORIES else number)
         stream, self.stream = self.library.stream(self.inputs)
         _streams.setdefault(self.stream, stream)
+        self.export = self.library.export
         self.waits = not self.library.has_streams
 
     def make(self, maker: str, shape: tuple[int, ...], dtype: str) -> Array:

@@ -12,8 +12,8 @@ Array: TypeAlias = Any
 
 @cache
 def name_of(dtype: Any) -> str:  # noqa: ANN401
-    """NumPy takes microseconds to work it out."""
-    return str(dtype.name)
+    """The libraries take microseconds to work it out."""
+    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
 
 
 class NumPy:
@@ -42,6 +42,10 @@ class NumPy:
 
     def convert(self, x: Array, name: str) -> Array:
         return x.astype(name)
+
+    def export(self, x: Array) -> object:
+        """Anything that DLPack can take."""
+        return x
 
     def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
         """`maker` is "empty" or "zeros"."""
@@ -111,11 +115,12 @@ class PyTorch(NumPy):
             raise ValueError("botrys: a tensor requires its gradient; use botrys.torch")
         return x.detach().resolve_conj().resolve_neg()
 
-    def type_name(self, x: Array) -> str:
-        return str(x.dtype).removeprefix("torch.")
-
     def convert(self, x: Array, name: str) -> Array:
         return x.to(getattr(self.xp, name))
+
+    def export(self, x: Array) -> object:
+        """Its __dlpack__ is slow, and orders streams, which a call on the current one need not."""
+        return self.xp.utils.dlpack.to_dlpack(x)
 
     def make(self, maker: str, shape: tuple[int, ...], name: str, like: Array) -> Array:
         return getattr(self.xp, maker)(shape, dtype=getattr(self.xp, name), device=like.device)
