@@ -34,8 +34,8 @@ class TinyGemm {
   void run(JobRange jobs) const {
     with_size<largest>(static_cast<int>(problem_.rows), [&](auto n) {
       if (problem_.copies) return transpose<n>(jobs);
-      is_complex<T>&& problem_.c.column_stride != 1 ? multiply<n, is_complex<T>>(jobs)
-                                                    : multiply<n, false>(jobs);
+      if (is_complex<T> && problem_.c.column_stride != 1) return multiply<n, is_complex<T>>(jobs);
+      multiply<n, false>(jobs);
     });
   }
 

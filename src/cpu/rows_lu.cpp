@@ -113,20 +113,20 @@ class Crout {
 
   /// Of the rows that have a key in the panel's column t, the first after the exchanges so far.
   [[gnu::noinline]] int first_with(Key key, int k, int t) const {
-    const int start = larger(k, lead_), steps = k + t - start;
-    int first = -1;
+    const int first = larger(k, lead_), steps = k + t - first;
+    int best = -1;
     const auto precedes = [&](int row) {
       int places[w];
       for (int q = 0; q < steps; ++q)
-        places[q] = place_of(pivots_[start - lead_ + q], start, places, q);
-      return place_of(row, start, places, steps) < place_of(first, start, places, steps);
+        places[q] = place_of(pivots_[first - lead_ + q], first, places, q);
+      return place_of(row, first, places, steps) < place_of(best, first, places, steps);
     };
     for (int v = k / w; v < vectors_; ++v) {
       for_each_slot(lane_bits(keys(panel_[v * w + t], tags_[v]) == key), [&](int l) {
-        if (first < 0 || precedes(v * w + l)) first = v * w + l;
+        if (best < 0 || precedes(v * w + l)) best = v * w + l;
       });
     }
-    return first;
+    return best;
   }
 
   /// Where a row is once those from `first` on have been exchanged with so many `places`.
