@@ -8,6 +8,8 @@
 
 #ifdef __AVX__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace botrys::detail::cpu {
@@ -266,6 +268,16 @@ struct Lanes<V> {
     } else {
       return _mm256_fmadd_pd(a, b, c);
     }
+#elif defined(__aarch64__)
+    if constexpr (sizeof(Element) == 4) {
+      return vfmaq_f32(c, a, b);
+    } else {
+      return vfmaq_f64(c, a, b);
+    }
+#elif defined(__FP_FAST_FMA)
+    // Left to itself, the compiler might fuse another product than it does for a scalar.
+    for (int l = 0; l < cpu::lanes_of<V>; ++l) c[l] = std::fma(a[l], b[l], c[l]);
+    return c;
 #else
     return a * b + c;
 #endif

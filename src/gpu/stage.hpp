@@ -67,8 +67,10 @@ struct Stage {
       const Member member = member_of(first_job + slot);
       if (!member) continue;
       U* entry = operand[member].data + index * dense;
+      // NOLINTBEGIN(bugprone-branch-clone): the pitch may be 1
       T* staged = tile(slot) + index * (by_rows ? 1 : Pitch);
       const int step = by_rows ? Pitch : 1;
+      // NOLINTEND(bugprone-branch-clone)
       const int begin = before ? 0 : index + !shape.diagonal,
                 end = after ? along : index + shape.diagonal;
       BOTRYS_UNROLL for (int i = 0; i < N; ++i, staged += step, entry += sparse) {
