@@ -146,54 +146,55 @@ class DirectSolve {
   template <bool Lower>
   void sweep(const Pack& pack, const Matrices<const T>& a, Sweep kind, bool conjugated) {
     const bool by_rows = a.row_stride != 1, unit = kind == Sweep::unit;
-    const auto step = by_rows ? (unit ? &DirectSolve::eliminate<Lower, true, true>
-                                      : &DirectSolve::eliminate<Lower, true, false>)
-                              : (unit ? &DirectSolve::eliminate<Lower, false, true>
-                                      : &DirectSolve::eliminate<Lower, false, false>);
+    const auto step = by_rows ? (unit ? &DirectSolve::solve_rows<Lower, true, true>
+                                      : &DirectSolve::solve_rows<Lower, true, false>)
+                              : (unit ? &DirectSolve::solve_rows<Lower, false, true>
+                                      : &DirectSolve::solve_rows<Lower, false, false>);
     for (int i = 0; i < n_; i += w) (this->*step)(pack, a, Lower ? i : pitch_ - w - i, conjugated);
   }
 
-  /// For each member, finds the vector of unknowns from row k on, and takes it out of later rows.
+  /// Finds the unknowns from `row` on, one vector of them, for each member and right-hand side.
   template <bool Lower, bool ByRows, bool Unit>
-  void eliminate(const Pack& pack, const Matrices<const T>& a, int k, bool conjugated) {
-    const int n = n_ + lead_, size = smaller(w, n - k), sides = columns_;
-    const int first = is_complex<T> && k == 0 ? lead_ : 0;  // padding would lose the sign of a zero
+  void solve_rows(const Pack& pack, const Matrices<const T>& a, int row, bool conjugated) {
+    const int n = n_ + lead_, tall = smaller(w, n - row), sides = columns_, pitch = pitch_;
     const Index stride = ByRows ? a.row_stride : a.column_stride;
-    W columns[w];
+    // A product with padding would lose the sign of a complex zero.
+    const auto first_in = [&](int j) BOTRYS_LAMBDA { return is_complex<T> && j == 0 ? lead_ : 0; };
     for (int slot = 0; slot < pack.count(); ++slot) {
+      const Matrix<const T> triangle = a[pack[slot]];
+      T* const x = unknowns(slot, 0);
+      W sum = load_wide(x + row, w), columns[w];  // of the first side; the others stay in memory
+      for (int j = Lower ? 0 : pitch - w; j != row; j += Lower ? w : -w) {
+        prefetcher_.step(lines_);
+        const int wide = Lower ? w : smaller(w, n - j);
+        load_square<ByRows>(
+            &triangle(row, j), stride, Lower ? tall : w, wide, conjugated, [](int) { return ~0U; },
+            columns);
+        const auto less_known = [&](W rest, const T* known) BOTRYS_LAMBDA {
+          BOTRYS_UNROLL for (int step = 0; step < w; ++step) {
+            const int t = Lower ? step : w - 1 - step;
+            if (t >= first_in(j) && t < wide)
+              rest = subtract_product(rest, columns[t], convert<W>(known[t]));
+          }
+          return rest;
+        };
+        sum = less_known(sum, x + j);
+        BOTRYS_ROLLED for (T* other = x + pitch; other < x + sides * pitch; other += pitch) {
+          store_wide(other + row, less_known(load_wide(other + row, w), other + j), w);
+        }
+      }
       prefetcher_.step(lines_);
       load_square<ByRows>(
-          &a[pack[slot]](k, k), stride, size, size, conjugated,
+          &triangle(row, row), stride, tall, tall, conjugated,
           [](int t) BOTRYS_LAMBDA {
             return Lower == ByRows ? first_entries<T>(t + !Unit) : ~first_entries<T>(t + Unit);
           },
           columns);
-      const W inverse = Unit ? W{} : invert(columns, size, slot);
+      const W inverse = Unit ? W{} : invert(columns, tall, slot);
       BOTRYS_ROLLED for (int c = 0; c < sides; ++c) {
-        T* x = unknowns(slot, c) + k;
-        store_wide(x, solve_square<Lower, Unit>(columns, inverse, load_wide(x, w), first, size), w);
-      }
-    }
-    for (int slot = 0; slot < pack.count(); ++slot) {
-      const Matrix<const T> triangle = a[pack[slot]];
-      const auto update = [&](int i, int tall, int wide) BOTRYS_LAMBDA {
-        prefetcher_.step(lines_);
-        load_square<ByRows>(
-            &triangle(i, k), stride, tall, wide, conjugated, [](int) { return ~0U; }, columns);
-        BOTRYS_ROLLED for (int c = 0; c < sides; ++c) {
-          T* x = unknowns(slot, c);
-          W sum = load_wide(x + i, w);
-          BOTRYS_UNROLL for (int step = 0; step < w; ++step) {
-            const int t = Lower ? step : w - 1 - step;
-            if (t >= first && t < wide)
-              sum = subtract_product(sum, columns[t], convert<W>(x[k + t]));
-          }
-          store_wide(x + i, sum, w);
-        }
-      };
-      BOTRYS_ROLLED for (int i = Lower ? k + w : k - w; i >= 0 && i < n; i += Lower ? w : -w) {
-        const int tall = Lower ? smaller(w, n - i) : w, wide = Lower ? w : size;
-        tall == wide ? update(i, w, w) : update(i, tall, wide);
+        T* const own = x + c * pitch + row;
+        if (c > 0) sum = load_wide(own, w);
+        store_wide(own, solve_square<Lower, Unit>(columns, inverse, sum, first_in(row), tall), w);
       }
     }
   }
