@@ -29,8 +29,9 @@ Run through_c(const std::string& operation, const CArrays& arrays) {
        }},
       {"transpose", [](D d) { return botrys_transpose(d.a, d.other, nullptr); }},
       {"qr", [](D d) { return botrys_qr(d.a, d.x, d.other, nullptr); }},
-      {"least_squares",
-       [](D d) { return botrys_least_squares(d.a, d.b, d.x, d.info, botrys_none(), nullptr); }}};
+      {"least_squares", [](D d) {
+         return botrys_least_squares(d.a, d.b, d.x, d.info, botrys_none(), botrys_none(), nullptr);
+       }}};
   const auto found = calls.find(operation);
   if (found == calls.end()) return {};
   return [=, call = found->second] {

@@ -81,7 +81,7 @@ if(BOTRYS_HAS_GPU)
   botrys_kernels(botrys_gpu
     gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
     gpu/functions.cpp gpu/qr.cpp gpu/solve.cpp
-    gpu/blocked/cholesky.cpp gpu/blocked/lu.cpp gpu/blocked/solve.cpp)
+    gpu/blocked/cholesky.cpp gpu/blocked/lu.cpp gpu/blocked/qr.cpp gpu/blocked/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)

@@ -143,18 +143,24 @@ Outcome qr(Variant variant, const Matrices& a, int inner, const How& how) {
 }
 
 Outcome least_squares(Variant variant, const Matrices& a, const Matrices& b, const How& how) {
-  return with_run(on_host ? variant : without_vendor(variant), how, {&a, &b}, [&](const auto& run) {
-    auto x = run.output(a[0].columns, b[0].columns);
-    auto ranks = run.template output<int>(1, 1);
-    const auto options = run.options(
-        botrys::LeastSquaresOptions{.tolerance = how.tolerance, .rank = ranks.values()});
-    Outcome outcome = run.with_status(x, [&](const auto&... info) {
-      botrys::least_squares(Exec{}, run.input(a).view(), run.input(b).view(), x.view(), info...,
-                            options);
-    });
-    outcome.more = ranks.read();
-    return outcome;
-  });
+  return with_run(
+      on_host ? variant : without_vendor(variant), how, {&a, &b}, [&]<class T>(const Run<T>& run) {
+        auto x = run.output(a[0].columns, b[0].columns);
+        auto ranks = run.template output<int>(1, 1);
+        auto residuals = run.template output<RealOf<T>>(b[0].columns, 1);
+        const auto options = run.options(
+            botrys::LeastSquaresOptions{.tolerance = how.tolerance, .rank = ranks.values()});
+        const auto call = [&](const auto&... more) {
+          botrys::least_squares(Exec{}, run.input(a).view(), run.input(b).view(), x.view(), more...,
+                                options);
+        };
+        Outcome outcome = run.with_status(x, [&](const auto&... info) {
+          how.residuals ? call(residuals.vectors(), info...) : call(info...);
+        });
+        outcome.more = ranks.read();
+        if (how.residuals) outcome.more = residuals.read();
+        return outcome;
+      });
 }
 
 Outcome gemm(Variant variant, Exact alpha, const Matrices& a, const Matrices& b, Exact beta,

@@ -61,6 +61,7 @@ struct How {
   std::optional<double> tolerance{};
   bool periodic = false;
   bool pivot = true;
+  bool residuals = false;  ///< least_squares gives a column of those in place of the rank.
 };
 
 struct Outcome {

@@ -15,7 +15,8 @@ class MiddleSizes : public EveryVariant {
  protected:
   template <class F>
   static void each_size(F f) {
-    for (const int n : {40, 48, 49, 64, 65, 89, 96, 97, 113, 128, 129, 160, 161, 203, 256}) {
+    for (const int n :
+         {40, 48, 49, 64, 65, 89, 96, 97, 113, 128, 129, 152, 160, 161, 203, 224, 256}) {
       if (variant().route == Route::team && n > 65) break;  // it has no blocks
       SCOPED_TRACE(n);
       f(n, How{.layout = all_layouts[n % 3], .op = all_transforms[n / 3 % 3]});
@@ -104,6 +105,21 @@ TEST_P(MiddleSizes, Cholesky) {
     const Outcome factors = cholesky_factor(variant(), a, how);
     for (const Dense& b : {random(n, 1), random(n, 2)})
       expect_solved(cholesky_solve(variant(), factors.results, {b}, how), a, {b}, 2 * epsilon());
+  });
+}
+
+TEST_P(MiddleSizes, Qr) {
+  each_size([&](int n, const How& how) {
+    const int rows = n % 4 == 1 ? n / 2 : n, columns = n % 4 == 3 || n == 96 ? n / 3 : n;
+    const int inner = n == 96 ? rows : std::min(rows, columns);
+    const Matrices a = random(2, rows, columns);
+    const Outcome outcome = qr(variant(), a, inner, how);
+    const Dense &q = outcome.results[1], &r = outcome.more[1];
+    const Dense v = random(columns, 1), w = random(inner, 1);
+    EXPECT_LE(relative_error(q * (r * v), a[1] * v), 20 * epsilon());
+    EXPECT_LE(relative_error(transposed(q, true) * (q * w), w), 20 * epsilon());
+    EXPECT_TRUE(r ==
+                Dense::from(inner, columns, [&](int i, int j) { return i > j ? 0 : r(i, j); }));
   });
 }
 

@@ -10,8 +10,8 @@ using namespace botrys::status;
 
 TEST_EVERY_VARIANT(Qr);
 
-constexpr std::pair<int, int> shapes[] = {{1, 1}, {3, 3},   {5, 2},   {2, 5},   {9, 1},
-                                          {1, 6}, {16, 16}, {31, 12}, {13, 30}, {70, 45}};
+constexpr std::pair<int, int> shapes[] = {{1, 1},   {3, 3},   {5, 2},   {2, 5},   {9, 1},  {1, 6},
+                                          {16, 16}, {31, 12}, {13, 30}, {70, 45}, {9, 43}, {50, 3}};
 
 Dense adjoint(const Dense& a) { return transposed(a, true); }
 
@@ -82,6 +82,28 @@ TEST_P(Qr, LeastSquaresFindsTheLeastNorm) {
       EXPECT_LE(norm(adjoint(a) * (b - a * fitted)),
                 (4 + m) * epsilon() * norm(adjoint(a)) * norm(b));
     }
+  }
+}
+
+TEST_P(Qr, LeastSquaresGivesTheResidualsOfAnyRankAndScale) {
+  for (const auto& [m, n] : shapes) {
+    SCOPED_TRACE(testing::Message() << m << " x " << n);
+    Matrices a = random(5, m, n), b = random(5, m, m % 2 == 0 ? 18 : 1);
+    a[1] = Dense::from(m, n, [&](int i, int j) { return j % 2 == 0 ? a[1](i, j) : 0; });
+    a[2] = Dense(m, n);
+    b[3] = std::ldexp(1.0L, variant().max_exponent() * 3 / 4) * b[3];
+    b[4](m - 1, b[4].columns - 1) = NAN;
+    const Outcome outcome =
+        least_squares(variant(), a, b,
+                      {.layout = all_layouts[m % 5], .with_info = n % 2 == 0, .residuals = true});
+    for (int i = 0; i < 4; ++i) {
+      const Dense &x = outcome.results[i], left = b[i] - a[i] * x;
+      for (int j = 0; j < left.columns; ++j) {
+        EXPECT_LE(std::abs(outcome.more[i](j, 0) - std::sqrt((adjoint(left) * left)(j, j))),
+                  8 * epsilon() * (norm(b[i]) + norm(a[i]) * norm(x)));
+      }
+    }
+    EXPECT_TRUE(all_nan(outcome.more[4]));
   }
 }
 

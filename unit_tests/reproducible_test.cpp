@@ -99,8 +99,10 @@ TEST_P(Reproducible, QrAndLeastSquares) {
     const int m = ties ? n - n / 3 : n + 5;
     const Dense a = sample(m, n, ties), b = sample(m, n % 4 + 1, ties);
     expect_alike(how, [&](auto all, const How& h) { return qr(variant(), all(a), m, h); });
-    expect_alike(
-        how, [&](auto all, const How& h) { return least_squares(variant(), all(a), all(b), h); });
+    expect_alike(how, [&](auto all, How h) {
+      h.residuals = true;
+      return least_squares(variant(), all(a), all(b), h);
+    });
   });
 }
 

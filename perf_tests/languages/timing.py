@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,18 @@ Call = Callable[[], object]
 
 
 def best_times(calls: dict[str, Call], repeats: int) -> dict[str, float]:
-    """In seconds. The calls take turns, so that they meet the same noise; short ones take more."""
+    """In seconds. The calls take turns, so that they meet the same noise."""
     wait = torch.cuda.synchronize if torch.cuda.is_initialized() else lambda: None
     best = dict.fromkeys(calls, np.inf)
-    turn = 0
-    while turn <= repeats or (turn < 20 and turn * max(best.values()) < 2e-4):
-        turn += 1
-        for name, call in calls.items():
-            for _ in range(2 if best[name] < 1e-3 else 1):  # the call before has emptied the caches
-                wait()
-                start = time.perf_counter()
-                call()
-                wait()
-                best[name] = min(best[name], time.perf_counter() - start)
+    for _, (name, call) in product(range(repeats + 1), calls.items()):
+        for done in range(1, 11):  # a short one needs a few runs to warm the caches
+            wait()
+            start = time.perf_counter()
+            call()
+            wait()
+            best[name] = min(best[name], time.perf_counter() - start)
+            if done * best[name] > 5e-4:
+                break
     return best
 
 

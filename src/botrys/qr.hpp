@@ -37,9 +37,23 @@ struct QrArguments {
 
 struct LeastSquaresArguments {
   Scalar scalar;
-  Operand a, b, x, info;
+  Operand a, b, x, info, residuals;
   const LeastSquaresOptions* options;
 };
+
+template <class Exec, class A, class B, class X, class Info>
+LeastSquaresArguments least_squares_arguments(const A& a, const B& b, const X& x, const Info& info,
+                                              const LeastSquaresOptions& options) {
+  constexpr int axes = batch_axes<A>();
+  check_sides<axes, B, X>();
+  return {common_scalar<A, B, X>(),
+          input<Exec, axes>("A", a),
+          input<Exec, axes>("B", b),
+          output<Exec, axes>("X", x),
+          statuses<Exec, axes>(info),
+          {},
+          &options};
+}
 
 template <class Exec>
 void dispatch(const Exec& exec, QrArguments arguments, const Options& options);
@@ -70,20 +84,36 @@ template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
           detail::InfoArgument Info>
 void least_squares(const Exec& exec, const A& a, const B& b, const X& x, const Info& info,
                    const LeastSquaresOptions& options = {}) {
-  using namespace detail;
-  constexpr int axes = batch_axes<A>();
-  check_sides<axes, B, X>();
-  run(exec,
-      LeastSquaresArguments{common_scalar<A, B, X>(), input<Exec, axes>("A", a),
-                            input<Exec, axes>("B", b), output<Exec, axes>("X", x),
-                            statuses<Exec, axes>(info), &options},
-      options);
+  detail::run(exec, detail::least_squares_arguments<Exec>(a, b, x, info, options), options);
 }
 
 template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X>
 void least_squares(const Exec& exec, const A& a, const B& b, const X& x,
                    const LeastSquaresOptions& options = {}) {
   botrys::least_squares(exec, a, b, x, detail::NoInfo{}, options);
+}
+
+/// Also gives the 2-norm of each column of A X - B, to within a few roundings of that of B.
+/// `residuals` is real, and has the axes of B but for the rows. A member that fails gets NaN.
+template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
+          detail::MatrixView Residuals, detail::InfoArgument Info>
+void least_squares(const Exec& exec, const A& a, const B& b, const X& x, const Residuals& residuals,
+                   const Info& info, const LeastSquaresOptions& options = {}) {
+  using namespace detail;
+  static_assert(holds_reals_of<Residuals, A>,
+                "botrys: residuals must hold reals of A's precision.");
+  static_assert(rank_of<Residuals> == rank_of<B> - 1,
+                "botrys: residuals must have the axes of B but for the rows.");
+  LeastSquaresArguments arguments = least_squares_arguments<Exec>(a, b, x, info, options);
+  arguments.residuals = output<Exec, batch_axes<A>()>("residuals", residuals);
+  run(exec, arguments, options);
+}
+
+template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
+          detail::MatrixView Residuals>
+void least_squares(const Exec& exec, const A& a, const B& b, const X& x, const Residuals& residuals,
+                   const LeastSquaresOptions& options = {}) {
+  botrys::least_squares(exec, a, b, x, residuals, detail::NoInfo{}, options);
 }
 
 }  // namespace botrys

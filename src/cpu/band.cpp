@@ -217,12 +217,12 @@ class BroadcastBandSolve {
 
 template <>
 Needs run(const BandLuProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<LanesBandLu>(problem, jobs, scratch);
+  return FirstOf<LanesBandLu>::run(problem, jobs, scratch);
 }
 
 template <>
 Needs run(const BandSolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<LanesTridiagonal<T>, BroadcastBandSolve, LanesBandSolve>(problem, jobs,
+  return FirstOf<LanesTridiagonal<T>, BroadcastBandSolve, LanesBandSolve>::run(problem, jobs,
                                                                                scratch);
 }
 

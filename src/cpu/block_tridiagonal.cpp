@@ -64,7 +64,7 @@ struct FixedBlocks {
     const auto address = [&](const Blocks<const T>& blocks, int k) {
       return reinterpret_cast<std::intptr_t>(blocks[k][member].data);
     };
-    constexpr std::intptr_t lead = N * N * sizeof(T) + 2048;
+    constexpr std::intptr_t lead = N * N * sizeof(T) + tuning::cpu_lead_bytes;
     T known[N] = {};
     // Each sweep also fetches for the next: this member's `upper`, and then the next one's `lower`.
     for (int k = 0; k < a.blocks; ++k) {
@@ -129,7 +129,7 @@ class BlockSolve {
 
 template <>
 Needs run(const BlockSolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<BlockSolve>(problem, jobs, scratch);
+  return FirstOf<BlockSolve>::run(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

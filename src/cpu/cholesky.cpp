@@ -9,10 +9,9 @@ using T = BOTRYS_SCALAR;
 
 template <>
 Needs run(const CholeskyProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  using OneByOne = FirstOf<ColumnsCholesky<T>>;
-  if (problem.n >= tuning::cpu_columns_cholesky_from && !problem.a.interleaved())
-    return OneByOne::run(problem, jobs, scratch);
-  return run_in_groups<FirstOf<LanesCholesky<T>>, OneByOne>(problem, problem.n, jobs, scratch);
+  using Kernels = LanesOr<FirstOf<LanesCholesky<T>>, FirstOf<ColumnsCholesky<T>>>;
+  const bool in_lanes = problem.n < tuning::cpu_columns_cholesky_from || problem.a.interleaved();
+  return Kernels::run(problem, problem.n, in_lanes, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

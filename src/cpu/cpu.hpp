@@ -21,7 +21,7 @@ struct JobRange {
   Index begin, end;
 };
 
-/// Without scratch memory it only says what it needs.
+/// Without scratch memory it only says what it needs. With it, the result means nothing.
 template <class Problem>
 Needs run(const Problem& problem, JobRange jobs, std::byte* scratch);
 

@@ -11,8 +11,8 @@ using T = BOTRYS_SCALAR;
 
 template <>
 Needs run(const GemmProblem<T>& problem, JobRange jobs, std::byte* scratch) {
-  return run_first_of<TinyGemm<T>, InterleavedTranspose<T>, DirectTranspose<T>, DirectGemm<T>,
-                      LanesGemm<T>>(problem, jobs, scratch);
+  return FirstOf<TinyGemm<T>, InterleavedTranspose<T>, DirectTranspose<T>, DirectGemm<T>,
+                 LanesGemm<T>>::run(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

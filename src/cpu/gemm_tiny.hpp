@@ -6,7 +6,7 @@
 #include "cpu/copies.hpp"
 #include "cpu/gemm_orientation.hpp"
 #include "cpu/pack.hpp"
-#include "cpu/sizes.hpp"
+#include "sizes.hpp"
 #include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
@@ -45,7 +45,7 @@ class TinyGemm {
   static BOTRYS_INLINE void advance(Matrix<U>& matrix, Index stride) {
     matrix.data += stride;
     BOTRYS_UNROLL for (std::size_t byte = 0; byte < N * N * sizeof(T); byte += line_bytes) {
-      prefetch<true>(reinterpret_cast<std::intptr_t>(matrix.data) + 2048 + byte);
+      prefetch<true>(reinterpret_cast<std::intptr_t>(matrix.data) + tuning::cpu_lead_bytes + byte);
     }
   }
 

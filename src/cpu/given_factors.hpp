@@ -1,7 +1,7 @@
 // The caller's factors, one member's at a time, in the form that BroadcastSolve takes.
 #pragma once
 
-#include <botrys/algorithms/pivots.hpp>
+#include <botrys/algorithms/team_solve.hpp>
 #include <botrys/core/arena.hpp>
 
 #include "cpu/copies.hpp"
@@ -48,10 +48,7 @@ class GivenFactors {
   }
 
  private:
-  T diagonal(int k) const {
-    const T entry = conjugate_if(problem_.a.conjugated, problem_.a.stored[member_](k, k));
-    return problem_.factors.mirrored ? from_real<T>(real_part(entry)) : entry;
-  }
+  T diagonal(int k) const { return factor_entry(problem_, member_, k, k); }
 
   static void conjugate_all(T* entries, int count) {
     for (int i = 0; is_complex<T> && i < count; ++i) entries[i] = conjugate(entries[i]);

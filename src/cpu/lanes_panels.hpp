@@ -9,7 +9,7 @@
 #include <botrys/core/descriptor.hpp>
 
 #include "cpu/simd.hpp"
-#include "cpu/sizes.hpp"
+#include "sizes.hpp"
 #include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {

@@ -146,10 +146,8 @@ class LuByRows {
 
 template <>
 Needs run(const LuProblem<BOTRYS_SCALAR>& problem, JobRange jobs, std::byte* scratch) {
-  using ByRows = FirstOf<LuByRows<BOTRYS_SCALAR>>;
-  if (problem.n >= tuning::cpu_rows_lu_from) return ByRows::run(problem, jobs, scratch);
-  return run_in_groups<FirstOf<LuInLanes<BOTRYS_SCALAR>>, ByRows>(problem, problem.n, jobs,
-                                                                  scratch);
+  using Kernels = LanesOr<FirstOf<LuInLanes<BOTRYS_SCALAR>>, FirstOf<LuByRows<BOTRYS_SCALAR>>>;
+  return Kernels::run(problem, problem.n, problem.n < tuning::cpu_rows_lu_from, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -77,7 +77,7 @@ class PatternProduct {
 template <>
 [[gnu::visibility("default")]] Needs run(const PatternProblem<T>& problem, JobRange jobs,
                                          std::byte* scratch) {
-  return run_first_of<PatternProduct>(problem, jobs, scratch);
+  return FirstOf<PatternProduct>::run(problem, jobs, scratch);
 }
 
 }  // namespace botrys::detail::cpu

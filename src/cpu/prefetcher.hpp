@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "cpu/simd.hpp"
+#include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {
 
@@ -34,7 +35,7 @@ class Stream {
   template <class T>
   Stream(const Matrices<T>& operand, Index steps) {
     const Index bytes = operand.inner_stride * Index{sizeof(T)};
-    lead_ = bytes + 2048;
+    lead_ = bytes + tuning::cpu_lead_bytes;
     pace_ = smaller<Index>(ceil_div(bytes, steps), line_bytes);
   }
 

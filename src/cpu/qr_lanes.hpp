@@ -97,11 +97,15 @@ class LanesLeastSquares {
       return lane_bits(is_finite(
           largest_size(Solo{}, rows, 1, [&](Index i, Index) { return largest_part(y(i, 0)); })));
     };
+    const bool has_residuals = problem_.residuals.data != nullptr;
     unsigned good_input = lane_bits(solver_.a_is_finite()), solved = ~0U;
     for (Index j = 0; j < problem_.columns; ++j) {
       b_.load(problem_.b.from_column(j), pack, y.data);
       good_input &= finite(problem_.rows);
-      solver_.solve(Solo{}, 1);
+      RealOf<W> residual{};
+      solver_.solve(Solo{}, 1, {has_residuals ? &residual : nullptr, 1, 1});
+      for_each_slot(has_residuals ? pack.live() : 0,
+                    [&](int slot) { problem_.residuals[pack[slot]](j, 0) = residual[slot]; });
       solved &= good_input & finite(problem_.unknowns);
       x_.store(y.data, pack, problem_.x.from_column(j));
     }

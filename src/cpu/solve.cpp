@@ -29,11 +29,11 @@ bool goes_one_by_one(const SolveProblem<T>& problem) {
 template <>
 Needs run(const SolveProblem<T>& problem, JobRange jobs, std::byte* scratch) {
   if (TinyTriangles<T>::suits(problem))
-    return run_first_of<TinyTriangles<T>>(problem, jobs, scratch);
+    return FirstOf<TinyTriangles<T>>::run(problem, jobs, scratch);
   if (InterleavedSolve<T>::suits(problem))
-    return run_first_of<InterleavedSolve<T>>(problem, jobs, scratch);
-  if (goes_one_by_one(problem)) return OneByOne::run(problem, jobs, scratch);
-  return run_in_groups<InLanes, OneByOne>(problem, problem.n, jobs, scratch);
+    return FirstOf<InterleavedSolve<T>>::run(problem, jobs, scratch);
+  return LanesOr<InLanes, OneByOne>::run(problem, problem.n, !goes_one_by_one(problem), jobs,
+                                         scratch);
 }
 
 }  // namespace botrys::detail::cpu

@@ -14,7 +14,7 @@ namespace botrys::detail::cpu {
 /// Interleaved columns are too far apart to be gathered, while the members fill lanes as they lie.
 template <class T>
 bool has_sides_for_lanes(const SolveProblem<T>& problem) {
-  return problem.b.data != nullptr &&
+  return !problem.inverts &&
          (problem.batch.copies >= width<T> ||
           (problem.columns >= tuning::cpu_broadcast_columns && !problem.b.interleaved()));
 }
@@ -84,7 +84,7 @@ class BroadcastSolve {
       const auto b = problem_.b.from_column(first).columns_as_members(member);
       const auto x = problem_.x.from_column(first).columns_as_members(member);
       queue(b, x, {0, max_pack});
-      b.data != nullptr ? b_.load(b, pack, y_) : set_identity(first, pack);
+      problem_.inverts ? set_identity(first, pack) : b_.load(b, pack, y_);
       if (solve(pack) != 0) return fail_solve(Solo{}, problem_, member, first);
       x_.store(y_, pack, x);
     }

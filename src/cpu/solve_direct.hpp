@@ -24,8 +24,7 @@ class DirectSolve {
  public:
   static bool suits(const SolveProblem<T>& problem) {
     return problem.columns <= tuning::cpu_direct_columns && problem.batch.span == 1 &&
-           problem.b.data != nullptr &&
-           (!problem.factors.given || problem.a.stored.has_solid_lines());
+           !problem.inverts && (!problem.factors.given || problem.a.stored.has_solid_lines());
   }
 
   DirectSolve(const SolveProblem<T>& problem, Arena& arena)
@@ -66,16 +65,14 @@ class DirectSolve {
 
  private:
   BOTRYS_INLINE void prefetch(Member next) {
-    const auto whole = [&](const auto& operand, Index entries) BOTRYS_LAMBDA {
-      prefetcher_.add_members(operand, next, size_, entries);
-    };
     if (lu_ || problem_.batch.only) {
-      whole(problem_.b, n_ * columns_);
-      whole(problem_.x, n_ * columns_);
-      whole(problem_.pivots, n_);
+      prefetcher_.add_members(problem_.b, next, size_, n_ * columns_);
+      prefetcher_.add_members(problem_.x, next, size_, n_ * columns_);
+      prefetcher_.add_members(problem_.pivots, next, size_, n_);
     }
+    if (lu_) return lu_->prefetch(prefetcher_, next);
     // Both triangles, since one alone would come slower.
-    lu_ ? lu_->prefetch(prefetcher_, next) : whole(problem_.a.stored, n_ * n_);
+    prefetcher_.add_members(problem_.a.stored, next, size_, n_ * n_);
   }
 
   BOTRYS_INLINE void sweep_both(const Pack& pack, const Matrices<const T>& a, bool conjugated) {

@@ -56,11 +56,11 @@ class LanesSolve {
       const bool full = first + block_ <= problem_.columns;
       const int columns = full ? block_ : rest_;
       const Loaders& loader = full ? block_loaders_ : rest_loaders_;
-      if (problem_.b.data != nullptr) loader.b.load(problem_.b.from_column(first), pack, b_);
+      if (!problem_.inverts) loader.b.load(problem_.b.from_column(first), pack, b_);
       Slots failed = 0;
       for (int g = 0; g < pack.groups<T>(); ++g) {
         Wide<T>* b = b_ + g * block_ * pitch_;
-        if (problem_.b.data == nullptr) set_identity(b, first, columns);
+        if (problem_.inverts) set_identity(b, first, columns);
         failed |= Slots{factors_.solve(g, b, columns, prefetcher_)} << (g * width<T>);
       }
       for_each_slot(failed & pack.live(),

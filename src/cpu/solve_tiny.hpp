@@ -6,7 +6,7 @@
 #include <botrys/core/arena.hpp>
 
 #include "cpu/pack.hpp"
-#include "cpu/sizes.hpp"
+#include "sizes.hpp"
 #include "tuning/cpu.hpp"
 
 namespace botrys::detail::cpu {

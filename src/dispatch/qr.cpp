@@ -13,7 +13,7 @@ void dispatch(const Exec& exec, QrArguments arguments, const Options& options) {
   call.shape(q, rows, inner, a);
   call.shape(r, inner, columns, a);
   call.take({&a}, {{&q}, {&r}});
-  call.choose_path({rows, columns}, tuning::qr);
+  call.choose_path({rows, columns}, tuning::qr(rows, columns, gpu::device_of(exec).fast_tiles));
   const Batch& batch = call.arrange({&a}, tuning::copies_per_job);
   call.run(arguments.scalar, [&, m = rows, n = columns]<class T>(T /*type*/) {
     return Launch(exec, QrProblem<T>{batch, a.as<const T>(), q.as<T>(), r.as<T>(), m, n, inner},
@@ -33,15 +33,24 @@ void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& 
   const Index columns = b.columns();
   call.shape(b, rows, columns, a);
   call.shape(x, unknowns, columns, a);
-  call.take({&a, &b}, {{&x, &b}, {&info}, {&rank}});
+  call.shape(arguments.residuals, columns, 1, b);
+  call.take({&a, &b}, {{&x, &b}, {&info}, {&rank}, {&arguments.residuals}});
   call.choose_path({rows, unknowns, std::min<Index>(columns, 1)}, tuning::least_squares);
   const Batch& batch = call.arrange({&a}, least_turns(unknowns, columns));
   call.run(arguments.scalar, [&, m = rows, n = unknowns]<class T>(T /*type*/) {
     const auto cutoff =
         static_cast<RealOf<T>>(tolerance.value_or(std::max(m, n) * Format<RealOf<T>>::epsilon));
-    const LeastSquaresProblem<T> problem{
-        batch, a.as<const T>(), b.as<const T>(), x.as<T>(), info.as<int>(), rank.as<int>(), m,
-        n,     columns,         cutoff};
+    const LeastSquaresProblem<T> problem{batch,
+                                         a.as<const T>(),
+                                         b.as<const T>(),
+                                         x.as<T>(),
+                                         info.as<int>(),
+                                         rank.as<int>(),
+                                         m,
+                                         n,
+                                         columns,
+                                         cutoff,
+                                         arguments.residuals.as<RealOf<T>>()};
     return Launch(exec, problem, call.path());
   });
 }

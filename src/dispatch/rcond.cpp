@@ -47,8 +47,9 @@ struct Rcond {
   }
 
   auto inversion(Matrices<T> copies, Index count) const {
-    return Launch(exec, SolveProblem<T>{{1, count}, {copies.read_only()}, {}, copies, {}, n, n},
-                  path);
+    SolveProblem<T> problem{{1, count}, {copies.read_only()}, {}, copies, {}, n, n};
+    problem.inverts = true;
+    return Launch(exec, problem, path);
   }
 
   std::pair<Matrices<T>, Real*> lay_out(Arena& arena) const {

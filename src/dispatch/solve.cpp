@@ -53,7 +53,8 @@ void dispatch(const Exec& exec, SolveArguments arguments, const Options& options
                                   columns,
                                   n,
                                   form.factors,
-                                  pivots.as<const int>()};
+                                  pivots.as<const int>(),
+                                  !b};
     return SlicedSolve(exec, problem, call.path());
   });
 }

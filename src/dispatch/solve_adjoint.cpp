@@ -76,7 +76,6 @@ struct SolveAdjoint {
       if (copies_a) solve.a.stored = {arena.take<T>(chunk * n * n), 0, n * n, 1, n};
       solve.x = {arena.take<T>(chunk * n * columns), 0, n * columns, 1, n};
       solve.b = solve.x.read_only();
-      if (arena.measuring()) solve.b.data = whole.b.data;  // without one, it would be an inverse
       solve.info = {arena.take<int>(chunk), 0, 1};
     }
     return {chunk,

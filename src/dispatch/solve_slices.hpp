@@ -17,8 +17,7 @@ class SlicedSolve {
     const Batch& batch = problem.batch;
     if (!batch.only && batch.outer == 1 && batch.size() > 0) {
       // Factors that are streamed are read again for each few columns anyway.
-      const bool streamed = path == Path::gpu && problem.factors.given && batch.span == 1 &&
-                            tuning::gpu_streams_factors<T>(problem.n, problem.columns);
+      const bool streamed = path == Path::gpu && gpu::streams_factors(problem);
       const Index unit = streamed ? tuning::gpu_stream_classes<T>()[0].width : 1;
       const Index most =
           std::min((streamed ? tuning::gpu_teams : wanted_jobs(exec, path)) / batch.size(),
@@ -76,7 +75,8 @@ class SlicedSolve {
             columns,
             problem_.n,
             problem_.factors,
-            slice(problem_.pivots, 0)};
+            slice(problem_.pivots, 0),
+            problem_.inverts};
   }
 
   const Exec& exec_;

@@ -2,12 +2,34 @@
 
 #include "dispatch/checks.hpp"
 #include "dispatch/subsets.hpp"
+#include "dispatch/workspace.hpp"
 
 namespace botrys {
 namespace detail {
 namespace {
 
 using FirstFailure = Kokkos::MinLoc<Index, int>;  // the lowest index, and its status
+
+struct NoteFailure {
+  Batch batch;
+  Statuses info;
+  int* any;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (*info[batch.at(i)].data != status::success) *any = 1;
+  }
+};
+
+/// Waits. On a GPU this takes less time than a reduction does.
+template <class Exec>
+bool any_failed(const Exec& exec, const Batch& batch, Statuses info) {
+  const Lease pinned = lease_pinned(exec, sizeof(int));
+  int* any = new (pinned.data) int(0);
+  Kokkos::parallel_for("botrys::summarize[any]", Range<Exec>(exec, 0, batch.size()),
+                       NoteFailure{batch, info, any});
+  exec.fence();
+  return *any != 0;
+}
 
 struct CountFailures {
   Batch batch;
@@ -44,10 +66,14 @@ Summary summarize(const Exec& exec, const Operand& info) {
   const Batch batch{info.extent[Operand::outer], info.extent[Operand::inner]};
   const Range<Exec> all(exec, 0, batch.size());
   Summary summary;
+  if constexpr (is_gpu<Exec>) {
+    const bool failed = any_failed(exec, batch, info.as<int>());
+    throw_subset_fault(exec);
+    if (!failed) return summary;
+  }
   Kokkos::parallel_reduce("botrys::summarize[count]", all, CountFailures{batch, info.as<int>()},
                           Kokkos::Sum<Index>(summary.failed));
   exec.fence();
-  throw_subset_fault(exec);
   if (summary.failed > 0) {
     FirstFailure::value_type first;
     Kokkos::parallel_reduce("botrys::summarize[first]", all,

@@ -57,6 +57,30 @@ BOTRYS_DEVICE T solve_row(const T* row, Known... known) {
   return sum;
 }
 
+/// A whole system of n rows that is not periodic, from the first row down. rows[i] has the three
+/// diagonals and the right-hand side, or zeros from row n on.
+template <class T, int M>
+BOTRYS_DEVICE void solve_in_order(const T (&rows)[M][4], int n, T (&x)[M]) {
+  T waiting[] = {rows[0][1], rows[0][2], rows[0][3]}, pivot_rows[M][3];
+  BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
+    if (i >= n) continue;
+    T window[2][4] = {{waiting[0], waiting[1], T{}, waiting[2]}};
+    BOTRYS_UNROLL for (int c = 0; i + 1 < M && c < 4; ++c) window[1][c] = rows[i + 1][c];
+    eliminate_column<0>(window);
+    BOTRYS_UNROLL for (int c = 0; c < 3; ++c) {
+      pivot_rows[i][c] = window[0][c + 1];
+      waiting[c] = window[1][c + 1];
+    }
+  }
+  T next{}, after_next{};
+  BOTRYS_UNROLL for (int i = M - 1; i >= 0; --i) {
+    if (i >= n) continue;
+    x[i] = solve_row(pivot_rows[i], next, after_next);
+    after_next = next;
+    next = x[i];
+  }
+}
+
 /// From 2 to M rows in one thread's registers.
 template <class T, int M>
 class Leaf {

@@ -1,7 +1,7 @@
 // qr and least_squares on a GPU: the team algorithms, by a few lanes, in shared memory.
 #include <botrys/algorithms/team_least_squares.hpp>
 
-#include "gpu/gpu.hpp"
+#include "gpu/blocked/blocked.hpp"
 #include "gpu/lane_team.hpp"
 #include "gpu/slots.hpp"
 #include "gpu/stage.hpp"
@@ -72,7 +72,7 @@ using LeastSquaresFor = LeastSquaresKernel<tuning::gpu_householder_size(Size)>;
 
 template <>
 void run(const GpuSpace& exec, const std::string& label, const QrProblem<T>& problem) {
-  launch_by_size<QrFor>(exec, label, problem, larger(problem.rows, problem.columns));
+  launch_by_size<QrFor>(exec, label, problem, largest_extent(problem));
 }
 
 template <>

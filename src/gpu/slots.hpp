@@ -1,9 +1,8 @@
 // Launches kernels whose blocks each have a fixed number of successive jobs, one in each slot.
 #pragma once
 
-#include <utility>
-
 #include "gpu/launch.hpp"
+#include "sizes.hpp"
 #include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {
@@ -47,11 +46,9 @@ void launch_in_slots(const GpuSpace& exec, const std::string& label, const Probl
 /// Launches KernelFor<n>, for an n that is known only at run time.
 template <template <int> class KernelFor, class Problem>
 void launch_by_size(const GpuSpace& exec, const std::string& label, const Problem& problem, int n) {
-  const Index jobs = problem.batch.jobs();
-  [&]<int... I>(std::integer_sequence<int, I...>) {
-    ((n == I + 1 ? launch_in_slots<KernelFor<I + 1>>(exec, label, problem, jobs) : void()), ...);
-  }
-  (std::make_integer_sequence<int, tuning::gpu_limit>());
+  with_size<tuning::gpu_limit>(n, [&]<int N>(Constant<N> /*size*/) {
+    launch_in_slots<KernelFor<N>>(exec, label, problem, problem.batch.jobs());
+  });
 }
 
 }  // namespace botrys::detail::gpu

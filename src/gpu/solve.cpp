@@ -18,7 +18,7 @@ using Many = ManySolves<T, tuning::gpu_solve_class<T>(Size, GpuWork::many_solves
 
 template <>
 void run(const GpuSpace& exec, const std::string& label, const SolveProblem<T>& problem) {
-  if (problem.columns > 1 || problem.batch.span > 1 || problem.b.data == nullptr) {
+  if (problem.columns > 1 || problem.batch.span > 1 || problem.inverts) {
     launch_by_size<Many>(exec, label, problem, problem.n);
   } else if (problem.factors.given) {
     launch_by_size<Given>(exec, label, problem, problem.n);

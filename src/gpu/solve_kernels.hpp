@@ -129,7 +129,7 @@ struct ManySolves : Group<T, Class> {
         const Matrix<const T> b = problem.b.from_column(column)[member];
         each_entry([&](int i) BOTRYS_LAMBDA {
           const int row = factors.source_row(i);
-          x[i] = b.data != nullptr ? b(row, 0) : from_real<T>(row == column ? 1 : 0);
+          x[i] = problem.inverts ? from_real<T>(row == column ? 1 : 0) : b(row, 0);
         });
         finite = factors.solve_alone(x);
       }

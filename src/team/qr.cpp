@@ -32,13 +32,19 @@ struct Job<LeastSquaresProblem<T>> {
 
   Index size() const { return problem.unknowns / 2; }
   std::size_t bytes() const {
-    return LeastSquares<T>::bytes(problem.rows, problem.unknowns,
-                                  least_squares_width(problem.columns));
+    return LeastSquares<T>::bytes(problem.rows, problem.unknowns, width());
+  }
+
+  /// The columns of B keep as many threads busy as those of A do.
+  KOKKOS_FUNCTION int width() const {
+    return larger(
+        least_squares_width(problem.columns),
+        static_cast<int>(smaller<Index>(problem.columns, smaller(problem.rows, problem.unknowns))));
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
-    least_squares_job(team, problem, job, least_squares_width(problem.columns), memory);
+    least_squares_job(team, problem, job, width(), memory);
   }
 };
 

@@ -13,6 +13,9 @@ template <class T>
 inline constexpr int cpu_fixed_expm = is_complex<T> ? 2 : 4;
 inline constexpr int cpu_fixed_gemm = 8, cpu_fixed_triangle = 8;
 
+/// How far ahead a kernel prefetches, if it takes members one by one.
+inline constexpr int cpu_lead_bytes = 2048;
+
 /// From this n on, LU has SIMD within each matrix, and takes so many of them in step.
 inline constexpr int cpu_rows_lu_from = 92, cpu_rows_in_step = 2;
 

@@ -18,10 +18,17 @@ struct Crossovers {
 inline constexpr int never = -1;
 
 inline constexpr Crossovers solve{{256, 257}, {256, 257}};
-inline constexpr Crossovers cholesky{{256, 257}, {256, 161}};
+/// On a GPU, the vendor takes over where the triangle no longer fits on chip.
+constexpr Crossovers cholesky(Index entry_bytes) {
+  return {{256, 257}, {256, entry_bytes == 4 ? 257 : entry_bytes == 8 ? 225 : 153}};
+}
 inline constexpr Crossovers gemm{{256, 257}, {gpu_limit, gpu_limit + 1}};
 inline constexpr Crossovers transpose{{256, never}, {gpu_limit, never}};
-inline constexpr Crossovers qr{{256, 257}, {gpu_limit, 256}};
+/// The blocked kernel of a GPU has room for a square, which a thin matrix would waste.
+constexpr Crossovers qr(Index rows, Index columns, bool fast_tiles) {
+  const bool blocked = fast_tiles && 16 * smaller(rows, columns) >= larger(rows, columns);
+  return {{256, 257}, {blocked ? 256 : gpu_limit, blocked ? 257 : 256}};
+}
 inline constexpr Crossovers least_squares{{256, 257}, {gpu_limit, never}};
 /// In the entries of the factors on the CPU, and in the diagonals below the main one on a GPU.
 inline constexpr Crossovers band{{1 << 18, never}, {gpu_band_limit, never}};

@@ -12,6 +12,9 @@ namespace botrys::detail::tuning {
 /// The largest extent for which a warp keeps matrices in its registers.
 inline constexpr int gpu_limit = 32;
 
+/// Up to this one, a kernel spends more on finding its matrices than on their arithmetic.
+inline constexpr int gpu_tiny = 8;
+
 /// How many matrices ahead of its own a block prefetches.
 BOTRYS_INLINE constexpr Index gpu_lead(int n, int entry_bytes) {
   return (8 << 20) / (n * n * entry_bytes);
@@ -94,6 +97,10 @@ constexpr int gpu_tridiagonal_registers(int entry_bytes) {
   return entry_bytes == 4 ? 80 : entry_bytes == 8 ? 128 : 256;
 }
 
+/// One thread has a whole system of up to this many rows. Up to the other number, the kernel
+/// that finds a system out of the ordinary also has room to solve it again.
+inline constexpr int gpu_short_tridiagonal = 16, gpu_redone_tridiagonal = 256;
+
 /// The most diagonals below the main one that band sweeps are compiled for.
 inline constexpr int gpu_band_limit = 8;
 /// Up to this many bands, even a narrow one is factored by a whole warp. The bits are the same.
@@ -154,20 +161,27 @@ struct GpuSheetClass {
   bool on_chip;
 };
 
-/// The fewer sheets a multiprocessor holds, the more warps each gets. The last is in the workspace.
-template <class T>
-constexpr auto gpu_sheet_classes(int width) {
-  const auto of = [=](int size) {
-    const int bytes = size * (size + width) * int{sizeof(T)};
-    const int warps = bytes <= 25'000 ? 1 : bytes <= 50'000 ? 2 : bytes <= 100'000 ? 4 : 8;
-    const int registers = 64 + ceil_div(size, 32) * 2 * int{sizeof(T)};
+/// The `width` of a sheet that has no B, and only the lower triangle of its matrix.
+inline constexpr int gpu_triangle = 0;
+
+/// The larger a matrix, the more warps it gets. The last class is in the workspace.
+template <class T, int Width>
+constexpr auto gpu_sheet_classes() {
+  const auto of = [](int size, bool on_chip = true) {
+    const int square = size * (size + Width) * int{sizeof(T)};
+    const int bytes = Width == gpu_triangle ? size * (size + 28) / 2 * int{sizeof(T)} : square;
+    const int warps = square <= 25'000 ? 1 : square <= 50'000 ? 2 : square <= 100'000 ? 4 : 8;
+    const int registers =
+        64 + (Width == gpu_triangle ? 1 : ceil_div(size, 32)) * 2 * int{sizeof(T)};
     const int blocks = smaller(228'000 / bytes, 2048 / registers / warps);
-    return GpuSheetClass{size, width, warps, larger(1, blocks), size < 256};
+    return GpuSheetClass{size, Width, warps, larger(1, blocks), on_chip};
   };
-  if constexpr (sizeof(T) == 16) {
-    return std::array{of(48), of(64), of(96), of(128), of(256)};
+  if constexpr (Width == gpu_triangle) {
+    return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256), of(256, false)};
+  } else if constexpr (sizeof(T) == 16) {
+    return std::array{of(48), of(64), of(96), of(128), of(256, false)};
   } else {
-    return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256)};
+    return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256, false)};
   }
 }
 

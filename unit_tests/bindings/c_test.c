@@ -74,6 +74,15 @@ static void other_calls(botrys_array a, botrys_array b, botrys_array x) {
   EXPECT(botrys_solve_adjoint(a, side, b, gradient, x, botrys_none(), NULL) == BOTRYS_OK);
   EXPECT(solution[0] == -2 && a_bar[0] == 2 && a_bar[2] == 4);
   EXPECT(botrys_transpose(a, gradient, NULL) == BOTRYS_OK && a_bar[1] == 2 && a_bar[2] == -3);
+
+  /* The nearest multiple of (1, 0) to (3, 4) */
+  double axis[] = {1, 0}, point[] = {3, 4}, multiple = 0, distance = 0;
+  EXPECT(botrys_least_squares(botrys_matrices(BOTRYS_DOUBLE, axis, 1, 2, 1, 2),
+                              botrys_vectors(BOTRYS_DOUBLE, point, 1, 2),
+                              botrys_vectors(BOTRYS_DOUBLE, &multiple, 1, 1), botrys_none(),
+                              botrys_none(), botrys_values(BOTRYS_DOUBLE, &distance, 1),
+                              NULL) == BOTRYS_OK);
+  EXPECT(multiple == 3 && distance == 4);
 }
 
 int main(void) {
@@ -89,6 +98,7 @@ int main(void) {
   EXPECT(fabs(solution[0] - 4.0 / 3) < 1e-15 && solution[1] == 0.5 && isnan(solution[2]));
   EXPECT(botrys_check(info, NULL) == BOTRYS_MATRIX_FAILED && strstr(botrys_error(), "matrix 1") &&
          codes[1] == 2);
+  EXPECT(strstr(botrys_describe(codes[1]), "singular") != NULL);
   other_calls(a, b, x);
 
   EXPECT(botrys_release(NULL) == BOTRYS_OK && botrys_stop() == BOTRYS_OK);

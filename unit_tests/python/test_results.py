@@ -85,6 +85,7 @@ def test_every_function(put, dtype):
         (botrys.solve_triangular(pa, pb, "T"), np.linalg.solve(np.triu(a).mT, b)),
         (botrys.solve_tridiagonal(*map(put, three), pb[..., 0]), np.linalg.solve(band, b)[..., 0]),
         (botrys.lstsq(put(tall), pb)[0], np.linalg.pinv(tall) @ b),
+        (botrys.lstsq(put(tall), pb)[1], (abs(b - tall @ np.linalg.pinv(tall) @ b) ** 2).sum(1)),
         (botrys.qr(put(tall)).R, np.linalg.qr(tall).R),
         (botrys.expm(pa), exp),
         (botrys.expm_frechet(pa, pe)[1], frechet(a)),

@@ -36,8 +36,8 @@ enum {
 enum { BOTRYS_MAX_RANK = 5 };
 
 /* (batch, row, column), with up to two batch axes. Strides count elements, and may be negative. One
-   that is all zeros, as botrys_none() is, stands for an `info` or a `rank` that is not wanted. A
-   call runs where its arrays are: on the host, or on the GPU. */
+   that is all zeros, as botrys_none() is, stands for an `info`, `rank` or `residuals` that is not
+   wanted. A call runs where its arrays are: on the host, or on the GPU. */
 typedef struct botrys_array {
   void* data;
   int type, flags, rank;
@@ -77,6 +77,8 @@ int botrys_stop(void);
 
 /* Of this thread's last call that failed. */
 const char* botrys_error(void);
+/* What a status of `info` means. The text lasts until this thread asks for another. */
+const char* botrys_describe(int status);
 const char* botrys_version(void);
 
 int botrys_wait(void* stream);
@@ -108,7 +110,7 @@ int botrys_cholesky_solve(botrys_in l, botrys_in b, botrys_out x, botrys_out inf
                           const botrys_options* options);
 int botrys_qr(botrys_in a, botrys_out q, botrys_out r, const botrys_options* options);
 int botrys_least_squares(botrys_in a, botrys_in b, botrys_out x, botrys_out info, botrys_out rank,
-                         const botrys_options* options);
+                         botrys_out residuals, const botrys_options* options);
 int botrys_gemm(botrys_in alpha, botrys_in a, botrys_in b, botrys_in beta, botrys_out c,
                 const botrys_options* options);
 int botrys_transpose(botrys_in a, botrys_out at, const botrys_options* options);

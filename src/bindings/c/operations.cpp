@@ -148,12 +148,18 @@ int botrys_qr(Array a, Array q, Array r, Given options) {
   });
 }
 
-int botrys_least_squares(Array a, Array b, Array x, Array info, Array rank, Given options) {
+int botrys_least_squares(Array a, Array b, Array x, Array info, Array rank, Array residuals,
+                         Given options) {
   botrys::LeastSquaresOptions more;
   return call(__func__, options, [&](Reader& r) {
-    const LeastSquaresArguments all{r.lead("A", a),           r.input("A", a),
-                                    r.input("B", b, sides),   r.output("X", x, sides),
-                                    r.optional("info", info), &more};
+    const LeastSquaresArguments all{
+        r.lead("A", a),
+        r.input("A", a),
+        r.input("B", b, sides),
+        r.output("X", x, sides),
+        r.optional("info", info),
+        r.optional("residuals", residuals, r.side_axes() - 1, Holds::reals),
+        &more};
     more.rank = botrys::Ranks(r.optional("rank", rank));
     if (r.options.tolerance != 0) more.tolerance = r.options.tolerance;
     return all;

@@ -115,8 +115,8 @@ Operand Reader::output(const char* name, const botrys_array& array, int axes, Ho
   return input(name, array, axes, holds);
 }
 
-Operand Reader::optional(const char* name, const botrys_array& array) {
-  return array.type == 0 && array.data == nullptr ? Operand{} : output(name, array, 0, Holds::ints);
+Operand Reader::optional(const char* name, const botrys_array& array, int axes, Holds holds) {
+  return array.type == 0 && array.data == nullptr ? Operand{} : output(name, array, axes, holds);
 }
 
 botrys_array Reader::unstack(const char* name, botrys_array array, Index& count,

@@ -37,8 +37,11 @@ class Reader : public Checks {
                 Holds holds = Holds::scalars);
   Operand output(const char* name, const botrys_array& array, int axes = 2,
                  Holds holds = Holds::scalars);
-  /// One int for each member, which may be left out.
-  Operand optional(const char* name, const botrys_array& array);
+  /// An output that may be left out.
+  Operand optional(const char* name, const botrys_array& array, int axes = 0,
+                   Holds holds = Holds::ints);
+  /// Those of a member of B, once that has been read.
+  int side_axes() const { return side_axes_; }
   /// Takes out the axis that counts the matrices of a member, and gives its extent and stride.
   botrys_array unstack(const char* name, botrys_array array, Index& count, Index& step) const;
   Kokkos::complex<double> number(const char* name, const botrys_array& array) const;

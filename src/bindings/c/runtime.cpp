@@ -85,6 +85,11 @@ int botrys_stop() {
 
 const char* botrys_error() { return error_text; }
 
+const char* botrys_describe(int status) {
+  thread_local std::string text;
+  return guarded([&] { text = botrys::describe(status); }) == BOTRYS_OK ? text.c_str() : "";
+}
+
 const char* botrys_version() {
   static const std::string text = botrys::version();
   return text.c_str();

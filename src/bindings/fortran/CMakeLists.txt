@@ -9,7 +9,7 @@ foreach(call IN LISTS c_calls)
     "    integer(c_int) function botrys_${name}(${names}, options) &\n"
     "        bind(c, name='botrys_fortran_${name}')\n      import\n")
   foreach(array IN LISTS arrays)
-    string(REGEX REPLACE ":(info|rank)$" ", optional:\\1" array "${array}")
+    string(REGEX REPLACE ":(info|rank|residuals)$" ", optional:\\1" array "${array}")
     string(REGEX REPLACE "^out" "inout" array "${array}")
     string(REGEX REPLACE "^([a-z]+)(.*):" "intent(\\1)\\2 :: " array "${array}")
     string(APPEND interfaces "      type(*), dimension(..), ${array}\n")

@@ -164,6 +164,7 @@ NB_MODULE(_native, native) {  // NOLINT(performance-unnecessary-value-param): th
     }
   });
   native.def("version", botrys_version);
+  native.def("describe", botrys_describe);
   native.def("start", [](int device) {
     raise_unless_ok(botrys_start(device));
     started = true;

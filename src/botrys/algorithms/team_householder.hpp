@@ -63,6 +63,14 @@ struct Squares {
   Real below, all, boost;  ///< `below` leaves out the first entry.
 
   BOTRYS_INLINE Real boosted_norm() const { return Lanes<Real>::sqrt(all); }
+
+  BOTRYS_INLINE auto need_boost() const {
+    using E = ElementOf<Real>;
+    return all <= OrdinaryPivot<E>::smallest / Format<E>::epsilon;
+  }
+  static BOTRYS_INLINE Real full_boost() {
+    return splat<Real>(power_of_two<ElementOf<Real>>(Format<ElementOf<Real>>::bias * 3 / 4));
+  }
 };
 
 /// Of the first column of x, by one thread.
@@ -70,7 +78,6 @@ template <class Stored, class Access = OneColumn>
 BOTRYS_INLINE auto column_squares(Matrix<Stored> x, int length, Access access = {}) {
   using T = decltype(access.load(x.data));
   using Real = RealOf<T>;
-  using E = ElementOf<Real>;
   const auto sum = [&](Real boost, auto boosted) BOTRYS_LAMBDA {
     const Real below = add_after_first(Real{}, length, [&](Real so_far, int i) BOTRYS_LAMBDA {
       return add_square(so_far, boosted(access.load(&x(i, 0))));
@@ -78,10 +85,8 @@ BOTRYS_INLINE auto column_squares(Matrix<Stored> x, int length, Access access = 
     return Squares<Real>{below, add_square(below, boosted(access.load(x.data))), boost};
   };
   const Squares<Real> plain = sum(splat<Real>(1), [](T entry) BOTRYS_LAMBDA { return entry; });
-  const auto tiny = plain.all <= OrdinaryPivot<E>::smallest / Format<E>::epsilon;
-  if (!any(tiny)) return plain;
-  const Real boost =
-      select(tiny, splat<Real>(power_of_two<E>(Format<E>::bias * 3 / 4)), plain.boost);
+  if (!any(plain.need_boost())) return plain;
+  const Real boost = select(plain.need_boost(), Squares<Real>::full_boost(), plain.boost);
   return sum(boost, [&](T entry) BOTRYS_LAMBDA { return scaled(boost, entry); });
 }
 
@@ -91,24 +96,41 @@ BOTRYS_INLINE Real undo_boost(Real boost) {
   return power_of_two<Real>(1 - exponent(boost));
 }
 
-/// Finds the reflection whose adjoint turns the first column of x into (beta, 0, 0, ...), with beta
-/// real. It leaves beta and v in that column, and stores tau.
+/// The reflection whose adjoint turns a column into (beta, 0, 0, ...), with beta real.
+template <class T>
+class Reflection {
+  using Real = RealOf<T>;
+
+ public:
+  BOTRYS_INLINE Reflection(const Squares<Real>& squares, T first) : boost_(squares.boost) {
+    const T alpha = scaled(boost_, first);
+    done_ = (squares.below == 0) & is_real(alpha);
+    const Real norm = squares.boosted_norm();
+    beta_ = select(done_, real_part(alpha), select(real_part(alpha) > 0, -norm, norm));
+    gap_ = alpha + from_real<T>(-beta_);
+    inverse_ = select(done_, T{}, reciprocal(gap_));
+  }
+
+  BOTRYS_INLINE T beta() const { return from_real<T>(beta_ * undo_boost(boost_)); }
+  BOTRYS_INLINE T tau() const {
+    return select(done_, T{}, by_parts([&](Real part) { return part / -beta_; }, gap_));
+  }
+  /// What turns a boosted entry of the column into one of v.
+  BOTRYS_INLINE T inverse() const { return inverse_; }
+  BOTRYS_INLINE T v(T entry) const { return scaled(boost_, entry) * inverse_; }
+
+ private:
+  Real boost_, beta_;
+  T gap_, inverse_;
+  MaskOf<Real> done_;  ///< The column has that form already.
+};
+
+/// Leaves beta and v in the first column of x, and stores tau.
 template <class Team, class T>
 BOTRYS_INLINE void make_reflection(const Team& team, Matrix<T> x, int length, T& tau) {
-  using Real = RealOf<T>;
-  const Squares<Real> squares = column_squares(x, length);
-  const T alpha = scaled(squares.boost, x(0, 0));
-  const auto done = (squares.below == 0) & is_real(alpha);
-  const Real norm = squares.boosted_norm();
-  const Real beta = select(done, real_part(alpha), select(real_part(alpha) > 0, -norm, norm));
-  const T gap = alpha + from_real<T>(-beta);
-  const T inverse = select(done, T{}, reciprocal(gap));
-  once(team,
-       [&] { tau = select(done, T{}, by_parts([&](Real part) { return part / -beta; }, gap)); });
-  team.each(length, [&](Index i) {
-    x(i, 0) = i == 0 ? from_real<T>(beta * undo_boost(squares.boost))
-                     : scaled(squares.boost, x(i, 0)) * inverse;
-  });
+  const Reflection<T> reflection(column_squares(x, length), x(0, 0));
+  once(team, [&] { tau = reflection.tau(); });
+  team.each(length, [&](Index i) { x(i, 0) = i == 0 ? reflection.beta() : reflection.v(x(i, 0)); });
 }
 
 /// c = (I - tau v v^H) c, where v is the first column of its matrix. A thread takes whole columns.

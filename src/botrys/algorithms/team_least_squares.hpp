@@ -77,14 +77,24 @@ class LeastSquares {
     for (int k = 0; k < taken_; ++k) reflect_column(team, second_, n_, taken_, k, taus_ + steps_);
   }
 
+  /// Unless their data is null, the norms of the residuals go to a column.
   template <class Team>
-  BOTRYS_INLINE void solve(const Team& team, int columns) const {
+  BOTRYS_INLINE void solve(const Team& team, int columns, Matrix<Real> residuals) const {
     Int* exponents = pivots_ + steps_;
     team.each(columns, [&](Index j) {
       exponents[j] = scale_to_one(Solo{}, y_.from(0, j), y_.from(0, j), m_, 1).exponent;
     });
-    for (int k = 0; k < taken_; ++k)
-      reflect(team, qr_.from(k, k), conjugate(taus_[k]), y_.from(k, 0), m_ - k, columns);
+    for (int k = 0; k < taken_; ++k) {
+      reflect(team, qr_.from(k, k), select(rank_ > k, conjugate(taus_[k]), T{}), y_.from(k, 0),
+              m_ - k, columns);
+    }
+    if (residuals.data != nullptr) {
+      team.each(columns, [&](Index j) {
+        Real sum{};
+        for (int i = 0; i < m_; ++i) sum = select(rank_ > i, sum, add_square(sum, y_(i, j)));
+        residuals(j, 0) = PowerOfTwo<Real>(exponents[j])(Lanes<Real>::sqrt(sum));
+      });
+    }
     team.each(n_, columns, [&](Index i, Index j) {
       y_(i, j) = select(rank_ > static_cast<int>(i), y_(i, j), T{});
     });
@@ -164,13 +174,15 @@ class LeastSquares {
   Int rank_{};
 };
 
-/// Reports a member, and fills its X with NaN unless it is solved.
+/// Reports a member, and fills its results with NaN unless it is solved.
 template <class Team, class T>
 BOTRYS_INLINE void conclude_least_squares(const Team& team, const LeastSquaresProblem<T>& problem,
                                           Member member, bool finite_input, int rank) {
   const bool solved =
       finite_input && all_finite(team, problem.x[member], problem.unknowns, problem.columns);
   if (!solved) fill_with_nan(team, problem.x[member], problem.unknowns, problem.columns);
+  if (!solved && problem.residuals.data != nullptr)
+    fill_with_nan(team, problem.residuals[member], problem.columns, 1);
   once(team, [&] {
     report(problem.info, member,
            solved         ? status::success
@@ -197,7 +209,7 @@ BOTRYS_INLINE void least_squares_job(const Team& team, const LeastSquaresProblem
       const int columns = static_cast<int>(smaller<Index>(width, problem.columns - first));
       copy_matrix(team, problem.b[member].from(0, first), solver.y(), problem.rows, columns,
                   problem.b);
-      solver.solve(team, columns);
+      solver.solve(team, columns, problem.residuals[member].from(first, 0));
       copy_matrix(team, solver.y(), problem.x[member].from(0, first), problem.unknowns, columns,
                   problem.x);
     }

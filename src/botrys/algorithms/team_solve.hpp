@@ -127,7 +127,7 @@ BOTRYS_INLINE void fail_solve(const Team& team, const SolveProblem<T>& problem, 
                               Index first) {
   const Index n = problem.n;
   const bool finite_input =
-      (problem.b.data == nullptr ||
+      (problem.inverts ||
        all_finite(team, problem.b.from_column(first)[member], n, problem.columns - first)) &&
       triangles_are_finite(team, problem, member);
   fill_with_nan(team, problem.x[member], n, problem.columns);
@@ -150,7 +150,7 @@ template <class Team, class T, class Lu>
 BOTRYS_INLINE void solve_members(const Team& team, const SolveProblem<T>& problem, Index job, Lu lu,
                                  const int* order, int prepared, Matrix<T> y, Index width) {
   const Index n = problem.n;
-  const bool inverts = problem.b.data == nullptr, pivots_last = problem.factors.pivots_last;
+  const bool inverts = problem.inverts, pivots_last = problem.factors.pivots_last;
   for_each_member(problem.batch, job, [&](Member member) {
     const Matrix<const T> b = problem.b[member];
     const Matrix<T> x = problem.x[member];

@@ -74,7 +74,7 @@ struct Factors {
   }
 };
 
-/// A X = B, for every kind of solve. Without a B, X is the inverse.
+/// A X = B, for every kind of solve.
 template <class T>
 struct SolveProblem {
   Batch batch;
@@ -86,6 +86,7 @@ struct SolveProblem {
   int n;
   Factors factors{};
   Matrices<const int> pivots{};  ///< Of given factors; 1-based.
+  bool inverts = false;          ///< B is the identity, and `b` is not read.
 
   static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
@@ -177,7 +178,7 @@ struct QrProblem {
   int rows, columns;
   int inner;  ///< The columns of Q: min(rows, columns), or rows.
 
-  static constexpr bool cost_varies = false;
+  static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
   double multiplications() const {
     return static_cast<double>(batch.size()) * rows * (columns + inner) * smaller(rows, columns);
@@ -195,6 +196,7 @@ struct LeastSquaresProblem {
   int rows, unknowns;
   Index columns;
   RealOf<T> tolerance;
+  Matrices<RealOf<T>> residuals{};  ///< A column of the norms of the columns of A X - B.
 
   static constexpr bool cost_varies = false;
 

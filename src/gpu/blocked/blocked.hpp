@@ -15,8 +15,25 @@ inline constexpr bool has_blocked = requires {
 };
 
 template <class Problem>
+BOTRYS_INLINE int largest_extent(const Problem& problem) {
+  return problem.n;
+}
+
+template <class T>
+BOTRYS_INLINE int largest_extent(const QrProblem<T>& problem) {
+  return larger(problem.rows, problem.columns);
+}
+
+template <class Problem>
 bool is_blocked(const Problem& problem) {
-  return problem.n > tuning::gpu_limit;
+  return largest_extent(problem) > tuning::gpu_limit;
+}
+
+/// Whether the factors pass through a block once for each few columns, and are never held whole.
+template <class T>
+bool streams_factors(const SolveProblem<T>& problem) {
+  return problem.factors.given && problem.batch.span == 1 &&
+         tuning::gpu_streams_factors<T>(problem.n, problem.columns);
 }
 
 /// Where a kernel is to run. With no label, it only says what it needs.

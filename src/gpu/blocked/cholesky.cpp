@@ -74,7 +74,7 @@ struct BlockedCholesky : Sheet<T, Class> {
 
 template <>
 std::size_t run_blocked(Target target, const CholeskyProblem<T>& problem) {
-  return run_on_sheets<BlockedCholesky, 1>(target, problem);
+  return run_on_sheets<BlockedCholesky, tuning::gpu_triangle>(target, problem);
 }
 
 }  // namespace botrys::detail::gpu

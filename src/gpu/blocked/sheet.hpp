@@ -1,6 +1,7 @@
 // The frame of the blocked kernels, in which a whole block of threads has one job. Its sheet holds
 // the matrix by rows, padded with zeros to whole tiles of 8 x 8, and beside it columns of B. The
-// sheet is in shared memory if it fits, and else in the workspace.
+// sheet is in shared memory if it fits, and else in the workspace. A triangular one ends each row a
+// tile after the diagonal one.
 #pragma once
 
 #include <botrys/algorithms/team_lu.hpp>
@@ -44,35 +45,43 @@ struct SheetArguments {
   std::byte* workspace;
 };
 
-template <class T, tuning::GpuSheetClass Class>
+/// What an elimination always has on chip.
+template <class T, int Size>
+struct alignas(16) PivotNotes {
+  T inverses[Size];   ///< Of the diagonal.
+  int indices[Size];  ///< LAPACK's pivots, or the order of the rows.
+  /// The rows from which a panel took its pivots, and to which it sent those in their places.
+  Run<int, tile_size> sources, targets;
+};
+
+template <class T, tuning::GpuSheetClass Class, class OwnNotes = PivotNotes<T, Class.size>>
 struct Sheet {
   using Scalar = T;
+  using Notes = OwnNotes;
   static constexpr int size = Class.size, width = Class.width;  ///< B starts in column `size`.
   static constexpr int warps = Class.warps, threads = warps * warp_size, blocks = Class.blocks;
-  static constexpr bool on_chip = Class.on_chip;
-  static constexpr int pitch = sheet_pitch<T>(size + width);
-
-  /// What is always on chip.
-  struct alignas(16) Notes {
-    T inverses[size];   ///< Of the diagonal.
-    int indices[size];  ///< LAPACK's pivots, or the order of the rows.
-    /// The rows from which a panel took its pivots, and to which it sent those in their places.
-    Run<int, tile_size> sources, targets;
-  };
+  static constexpr bool on_chip = Class.on_chip, triangular = width == tuning::gpu_triangle;
+  /// In a triangle, that of the first tile of rows. It grows by a tile with each.
+  static constexpr int pitch = sheet_pitch<T>(triangular ? 2 * tile_size : size + width);
 
   int n, side;  ///< Without the padding, and with it.
   int lane, warp, thread;
   Notes* notes;
   T* entries;
 
+  static BOTRYS_INLINE int row_start(int i) {
+    const int first = i & -tile_size;  // of its tile
+    return i * pitch + (triangular ? first * (2 * i - first - tile_size) / 2 : 0);
+  }
+
   static BOTRYS_INLINE std::size_t entry_bytes(int n) {
-    return round_up(n, tile_size) * pitch * sizeof(T);
+    return row_start(round_up(n, tile_size)) * sizeof(T);
   }
 
   /// Blocks differ in which warp they call the first, since that one has the most to do.
   template <class Problem>
   BOTRYS_DEVICE explicit Sheet(const SheetArguments<Problem>& arguments)
-      : n(arguments.problem.n),
+      : n(largest_extent(arguments.problem)),
         side(round_up(n, tile_size)),
         lane(threadIdx.x % warp_size),
         warp(warps == 1 ? 0
@@ -85,7 +94,7 @@ struct Sheet {
 
   static BOTRYS_DEVICE void sync() { warps == 1 ? sync_warp() : __syncthreads(); }
 
-  BOTRYS_DEVICE T& operator()(int i, int j) const { return entries[i * pitch + j]; }
+  BOTRYS_DEVICE T& operator()(int i, int j) const { return entries[row_start(i) + j]; }
 
   /// The column at which a sweep finds the panel that starts in column k of the matrix.
   template <bool Lower>
@@ -105,11 +114,11 @@ struct Sheet {
 
   /// Calls f(entry, its place in a) over a shape, with neighbouring lanes along the denser axis.
   template <class U, class F>
-  BOTRYS_DEVICE void beside(Matrix<U> a, Shape shape, F f) const {
+  BOTRYS_DEVICE void beside(Matrix<U> a, int rows, int columns, Shape shape, F f) const {
     if (llabs(a.column_stride) <= llabs(a.row_stride)) {
-      along_lines<true>(a, shape, f);
+      along_lines<true>(a, rows, columns, shape, f);
     } else {
-      along_lines<false>(a.transposed(), shape, f);
+      along_lines<false>(a.transposed(), columns, rows, shape, f);
     }
   }
 
@@ -122,7 +131,7 @@ struct Sheet {
                                 Member source, Shape shape = {}) const {
     const Matrix<const T> stored = a.stored[source];
     if (a.sparsity) {
-      each(0, side * pitch, [&](int e) BOTRYS_LAMBDA { entries[e] = T{}; });
+      each(0, row_start(side), [&](int e) BOTRYS_LAMBDA { entries[e] = T{}; });
       sync();
       const auto* places = reinterpret_cast<const int2*>(a.sparsity.places);
       each(0, a.sparsity.count, [&](int e) BOTRYS_LAMBDA {
@@ -130,11 +139,13 @@ struct Sheet {
         start_fetch((*this)(place.x, place.y), stored(e, 0));
       });
     } else {
-      beside(stored, shape, start_fetch);
+      beside(stored, n, n, shape, start_fetch);
       prefetch_job(a.stored, batch, job + tuning::gpu_lead(size, sizeof(T)), n, shape);
       each(0, side > n ? side : 0, [&](int j) BOTRYS_LAMBDA {
         BOTRYS_UNROLL for (int back = 1; back < tile_size; ++back) {
-          if (side - back >= n) (*this)(side - back, j) = (*this)(j, side - back) = T{};
+          if (side - back < n) continue;
+          (*this)(side - back, j) = T{};
+          if (!triangular) (*this)(j, side - back) = T{};
         }
       });
     }
@@ -154,18 +165,20 @@ struct Sheet {
   }
 
   BOTRYS_DEVICE void store(Matrix<T> to, Shape shape = {}) const {
-    beside(to, shape, [](const T& entry, T& target) BOTRYS_LAMBDA { target = entry; });
+    beside(to, n, n, shape, [](const T& entry, T& target) BOTRYS_LAMBDA { target = entry; });
   }
 
  private:
   template <bool AreRows, class U, class F>
-  BOTRYS_DEVICE void along_lines(Matrix<U> lines, Shape shape, F f) const {
-    constexpr int step = AreRows ? pitch : 1;
-    BOTRYS_ROLLED for (int j = lane; j < n; j += warp_size) {
-      const LineSpan span = LineSpan::of(shape, !AreRows, j, n);
-      BOTRYS_ROLLED for (int first = warp * tile_size; first < n; first += warps * tile_size) {
+  BOTRYS_DEVICE void along_lines(Matrix<U> lines, int count, int length, Shape shape, F f) const {
+    BOTRYS_ROLLED for (int j = lane; j < length; j += warp_size) {
+      LineSpan span = LineSpan::of(shape, !AreRows, j, count);
+      span.end = smaller(span.end, count);
+      BOTRYS_ROLLED for (int first = warp * tile_size; first < span.end;
+                         first += warps * tile_size) {
         U* far = &lines(first, j);
         T* near = AreRows ? &(*this)(first, j) : &(*this)(j, first);
+        const int step = AreRows ? pitch + (triangular ? first : 0) : 1;
         BOTRYS_UNROLL for (int i = 0; i < tile_size; ++i, far += lines.row_stride) {
           if (first + i >= span.begin && first + i < span.end) f(near[i * step], *far);
         }
@@ -178,13 +191,14 @@ struct Sheet {
 template <template <tuning::GpuSheetClass> class Kernel, int Width, std::size_t I = 0,
           template <class> class Problem, class T>
 std::size_t run_on_sheets(Target target, const Problem<T>& problem) {
-  using Chosen = Kernel<tuning::gpu_sheet_classes<T>(Width)[I]>;
+  using Chosen = Kernel<tuning::gpu_sheet_classes<T, Width>()[I]>;
   const Device device = device_of(target.exec);
-  const std::size_t bytes = Chosen::entry_bytes(problem.n);
+  const int n = largest_extent(problem);
+  const std::size_t bytes = Chosen::entry_bytes(n);
   Grid grid{problem.batch.jobs(), sizeof(typename Chosen::Notes)};
   if constexpr (Chosen::on_chip) {
     grid.shared_bytes += bytes;
-    if (problem.n > Chosen::size || grid.shared_bytes > device.shared_bytes)
+    if (n > Chosen::size || grid.shared_bytes > device.shared_bytes)
       return run_on_sheets<Kernel, Width, I + 1>(target, problem);
   } else {
     grid.most_at_once = tuning::gpu_sheets_at_once(device.multiprocessors, bytes);

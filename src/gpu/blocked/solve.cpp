@@ -154,7 +154,7 @@ struct ManySolves : Sheet<T, Class> {
     const int n = sheet.n, count = pass.count();
     each_entry(sheet, problem.batch, pass, problem.b, [&](Place at, int i) BOTRYS_LAMBDA {
       const int row = i >= n ? -1 : factors.pivots_last ? i : sheet.notes->indices[i];
-      if (at.member && row >= 0 && problem.b.data != nullptr) {
+      if (at.member && row >= 0 && !problem.inverts) {
         sheet.start_fetch(sheet(i, at.j), problem.b[at.member](row, at.column));
       } else {
         sheet(i, at.j) = from_real<T>(row == at.column ? 1 : 0);
@@ -188,12 +188,9 @@ struct ManySolves : Sheet<T, Class> {
 
 template <>
 std::size_t run_blocked(Target target, const SolveProblem<T>& problem) {
-  const bool shared = problem.batch.span > 1;
-  if (!problem.factors.given && problem.columns == 1 && !shared)
+  if (!problem.factors.given && problem.columns == 1 && problem.batch.span == 1)
     return run_on_sheets<FusedSolve, 1>(target, problem);
-  if (!problem.factors.given || shared ||
-      !tuning::gpu_streams_factors<T>(problem.n, problem.columns))
-    return run_on_sheets<ManySolves, warp_size>(target, problem);
+  if (!streams_factors(problem)) return run_on_sheets<ManySolves, warp_size>(target, problem);
   run_streamed(target, problem);
   return 0;
 }

@@ -20,10 +20,11 @@ BOTRYS_DEVICE T less_known(T x, const TileRow<T> row, const TileRow<T>& known, i
 template <bool Lower, class SomeSheet, class T>
 BOTRYS_DEVICE void solve_by_tile(const SomeSheet& sheet, int k, int j, bool unit, TileRow<T>& x) {
   T* const tile = &sheet(k, j);
+  const auto pitch = static_cast<int>(&sheet(k + 1, j) - tile);
   const TileRow<T> inverses = run_at(sheet.notes->inverses[j]);
   BOTRYS_UNROLL for (int step = 0; step < tile_size; ++step) {
     const int t = Lower ? step : tile_size - 1 - step;
-    x[t] = less_known<Lower>(x[t], run_at(tile[t * sheet.pitch]), x, step);
+    x[t] = less_known<Lower>(x[t], run_at(tile[t * pitch]), x, step);
     if (!unit) x[t] = x[t] * inverses[t];
   }
 }

@@ -11,7 +11,7 @@ namespace botrys::detail::gpu {
 template <bool Mirrored, class SomeSheet>
 class Update {
   using T = typename SomeSheet::Scalar;
-  static constexpr int pitch = SomeSheet::pitch, lower_tile = tile_size * pitch;
+  static constexpr int pitch = SomeSheet::pitch;
 
  public:
   BOTRYS_DEVICE Update(const SomeSheet& sheet, int k) : sheet_(sheet), k_(k) {}
@@ -21,8 +21,11 @@ class Update {
     BOTRYS_ROLLED for (int i = k_ + tile_size + 2 * tile_size * warp; i < sheet_.side;
                        i += 2 * tile_size * warps) {
       const int g = sheet_.lane / 4;
-      T* const row = &sheet_(i + g / 2 + g % 2 * 4, pair());  // neighbours would meet in a bank
-      const int below = i + tile_size < sheet_.side ? lower_tile : 0;
+      const int own = i + g / 2 + g % 2 * 4;  // neighbours would meet in a bank
+      T* const row = &sheet_(own, pair());
+      const int below = i + tile_size < sheet_.side
+                            ? sheet_.row_start(own + tile_size) - sheet_.row_start(own)
+                            : 0;
       const Fragment<T> left[2] = {negated(row + k_), negated(row + k_ + below)};
       const int last = (Mirrored ? smaller(end, i + 2 * tile_size) : end) - tile_size;
       int j = first;

@@ -1,13 +1,13 @@
 """Makes Python functions of the C calls: their inputs promoted, and their failures raised."""
 
 import atexit
-from functools import cache, partial, partialmethod
+from functools import cache, partial
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
 from . import _native
-from ._libraries import NUMPY, Array, library_of
+from ._libraries import NUMPY, Array, library_of, name_of
 from ._native import Holds
 
 REALS = {
@@ -17,11 +17,6 @@ REALS = {
     "complex128": "float64",
 }
 NOT_FINITE = -1
-REASONS = {
-    -2: "its result overflows",
-    -3: "its result would be inaccurate",
-    -4: "a pivot index is out of range",
-}
 HOST_MEMORIES = (1, 3, 11)  # as DLPack numbers them
 
 _started = False
@@ -35,7 +30,7 @@ def function(
     inputs, results = (
         [operand(text) for text in side.split(",")] for side in signature.split("->")
     )
-    prepare = partial(Prepared, name, [holds for _, holds in inputs])
+    prepare = partial(Prepared, name, tuple(holds for _, holds in inputs))
     return _native.Function(name, call, inputs, results, prepare, partial(explain, name, singular))
 
 
@@ -64,7 +59,7 @@ def promoted(name: str, types: list[str]) -> str:
 
 
 @cache
-def wanted_types(name: str, holds: tuple[Holds, ...], types: tuple[str, ...]) -> list[str]:
+def wanted_types(name: str, holds: tuple[Holds, ...], *types: str) -> list[str]:
     scalar = promoted(name, [t for t, h in zip(types, holds, strict=True) if h is Holds.scalars])
     wanted = [
         {Holds.scalars: scalar, Holds.reals: REALS[scalar], Holds.ints: "int32"}[h] for h in holds
@@ -76,13 +71,16 @@ def wanted_types(name: str, holds: tuple[Holds, ...], types: tuple[str, ...]) ->
     return wanted
 
 
-def converted(name: str, holds: list[Holds], given: tuple[Array, ...]) -> tuple[Array, ...]:
+def converted(name: str, holds: tuple[Holds, ...], given: tuple[Array, ...]) -> tuple[Array, ...]:
     """The inputs in one library, and in the types that the call takes."""
-    like = next((x for x in given if library_of(x) is not NUMPY), None)
-    library = library_of(like)
+    for like in given:
+        if (library := library_of(like)) is not NUMPY:
+            break
     arrays = [library.adopt(x, like) for x in given]
-    types = tuple(map(library.type_name, arrays))
-    wanted = wanted_types(name, tuple(holds), types)
+    types = [name_of(x.dtype) for x in arrays]
+    wanted = wanted_types(name, holds, *types)
+    if types == wanted:
+        return tuple(arrays)
     return tuple(
         x if found == kind else library.convert(within_range(x, found, kind), kind)
         for x, found, kind in zip(arrays, types, wanted, strict=True)
@@ -99,7 +97,7 @@ def within_range(x: Array, found: str, kind: str) -> Array:
 class Prepared:
     """What a call needs where its inputs are not plain NumPy arrays."""
 
-    def __init__(self, name: str, holds: list[Holds], given: tuple[Array, ...], out: Array) -> None:
+    def __init__(self, name: str, holds: tuple[Holds, ...], given: tuple[Array, ...], out: Array) -> None:
         self.name, self.out = name, out
         self.inputs = converted(name, holds, given)
         self.like = self.inputs[0]
@@ -108,8 +106,9 @@ class Prepared:
             type(given[-1]) if isinstance(given[-1], np.ndarray) and self.library is NUMPY else None
         )
         memory, number = (1, 0) if self.library is NUMPY else self.like.__dlpack_device__()
-        start(0 if memory in HOST_MEMORIES else number)
-        stream, self.stream = self.library.stream(self.inputs)
+        gpu = None if memory in HOST_MEMORIES else number
+        start(gpu or 0)
+        stream, self.stream = self.library.stream(self.inputs, gpu)
         _streams.setdefault(self.stream, stream)
         self.export = self.library.export
         self.waits = not self.library.has_streams
@@ -126,12 +125,15 @@ class Prepared:
             )
         if not self.library.is_writable(out):
             raise ValueError(f"botrys.{self.name}: out is read-only, or of another library")
-        if tuple(out.shape) != shape or self.library.type_name(out) != dtype:
+        if tuple(out.shape) != shape or name_of(out.dtype) != dtype:
             raise ValueError(f"botrys.{self.name}: out must hold {dtype} in the shape {shape}")
         return out
 
-    empty = partialmethod(make, "empty")
-    zeros = partialmethod(make, "zeros")
+    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
+        return self.make("empty", shape, dtype)
+
+    def zeros(self, shape: tuple[int, ...], dtype: str) -> Array:
+        return self.make("zeros", shape, dtype)
 
 
 def explain(name: str, singular: str, statuses: Array) -> None:
@@ -139,6 +141,6 @@ def explain(name: str, singular: str, statuses: Array) -> None:
     codes = library_of(statuses).to_host(statuses)
     for place in np.argwhere((codes != 0) & (codes != NOT_FINITE))[:1]:
         code = int(codes[tuple(place)])
-        reason = f"{singular}, found in step {code}" if code > 0 else REASONS[code]
+        reason = f"{singular}, found in step {code}" if code > 0 else _native.describe(code)
         matrix = f"matrix {place.tolist()}: " if place.size else ""
         raise LinAlgError(f"botrys.{name}: {matrix}{reason}")

@@ -37,9 +37,6 @@ class NumPy:
             return array
         return array.astype(array.dtype.newbyteorder("="), order="C")
 
-    def type_name(self, x: Array) -> str:
-        return name_of(x.dtype)
-
     def convert(self, x: Array, name: str) -> Array:
         return x.astype(name)
 
@@ -57,7 +54,7 @@ class NumPy:
     def to_host(self, x: Array) -> np.ndarray:
         return np.asarray(x)
 
-    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+    def stream(self, arrays: tuple[Array, ...], gpu: int | None) -> tuple[object, int]:
         """The caller's stream, and its handle."""
         return None, 0
 
@@ -78,7 +75,7 @@ class CuPy(NumPy):
     def to_host(self, x: Array) -> np.ndarray:
         return np.asarray(x.get())
 
-    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+    def stream(self, arrays: tuple[Array, ...], gpu: int | None) -> tuple[object, int]:
         stream = self.xp.cuda.get_current_stream()
         return stream, stream.ptr
 
@@ -98,7 +95,7 @@ class Jax(NumPy):
     def is_writable(self, x: Array) -> bool:
         return False
 
-    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
+    def stream(self, arrays: tuple[Array, ...], gpu: int | None) -> tuple[object, int]:
         sys.modules["jax"].block_until_ready(arrays)
         return None, 0
 
@@ -111,6 +108,8 @@ class PyTorch(NumPy):
             return self.xp.as_tensor(
                 np.array(x), device=None if isinstance(x, np.ndarray) else like.device
             )
+        if self.is_plain(x):
+            return x
         if x.requires_grad and self.xp.is_grad_enabled():
             raise ValueError("botrys: a tensor requires its gradient; use botrys.torch")
         return x.detach().resolve_conj().resolve_neg()
@@ -126,14 +125,17 @@ class PyTorch(NumPy):
         return getattr(self.xp, maker)(shape, dtype=getattr(self.xp, name), device=like.device)
 
     def is_writable(self, x: Array) -> bool:
-        return isinstance(x, self.xp.Tensor) and not (x.requires_grad or x.is_conj() or x.is_neg())
+        return isinstance(x, self.xp.Tensor) and self.is_plain(x)
+
+    def is_plain(self, x: Array) -> bool:
+        """Whether a tensor is no more than what its memory holds."""
+        return not (x.requires_grad or x.is_conj() or x.is_neg())
 
     def to_host(self, x: Array) -> np.ndarray:
         return np.from_dlpack(x.cpu())
 
-    def stream(self, arrays: tuple[Array, ...]) -> tuple[object, int]:
-        device = next((x.device for x in arrays if getattr(x, "is_cuda", False)), None)
-        stream = None if device is None else self.xp.cuda.current_stream(device)
+    def stream(self, arrays: tuple[Array, ...], gpu: int | None) -> tuple[object, int]:
+        stream = None if gpu is None else self.xp.cuda.current_stream(gpu)
         return stream, 0 if stream is None else stream.cuda_stream
 
 

@@ -1,7 +1,9 @@
 """Linear systems, under the names of numpy.linalg and scipy.linalg."""
 
+import numpy as np
+
 from ._function import converted, function
-from ._libraries import Array, library_of
+from ._libraries import Array, library_of, name_of
 from ._native import Holds
 
 OPS = {0: 0, 1: 1, 2: 2, "N": 0, "T": 1, "C": 2}
@@ -12,7 +14,7 @@ _lu_solve = function("lu_solve", "lu_solve", "nn, n:ints, nk -> nk, :statuses")
 _cho_solve = function("cho_solve", "cholesky_solve", "nn, nk -> nk, :statuses")
 _triangular = function("solve_triangular", "triangular_solve", "nn, nk -> nk, :statuses")
 _tridiagonal = function("solve_tridiagonal", "tridiagonal_solve", "n, n, n, n -> n, :statuses")
-_lstsq = function("lstsq", "least_squares", "mn, mk -> nk, :statuses, :ints")
+_lstsq = function("lstsq", "least_squares", "mn, mk -> nk, :statuses, :ints, k:reals")
 
 
 def op_of(trans: int | str) -> int:
@@ -34,8 +36,8 @@ def inv(a: Array, *, out: Array = None) -> Array:
 def lu_solve(lu_and_piv: tuple[Array, Array], b: Array, trans: int = 0) -> Array:
     """Solves by the result of lu_factor: with a, or its transpose (1) or adjoint (2)."""
     lu, pivots = lu_and_piv
-    if not hasattr(pivots, "dtype") or library_of(pivots).type_name(pivots) != "int32":
-        holds = [Holds.scalars, Holds.ints, Holds.scalars]
+    if not hasattr(pivots, "dtype") or name_of(pivots.dtype) != "int32":
+        holds = (Holds.scalars, Holds.ints, Holds.scalars)
         lu, pivots, b = converted("lu_solve", holds, (lu, pivots, b))
     return _lu_solve((lu, pivots + 1, b), op=op_of(trans))
 
@@ -65,14 +67,14 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array,
 
     There are residuals only if a has more rows than columns, and each matrix has full rank.
     """
-    a, side = converted("lstsq", [Holds.scalars] * 2, (a, b))
     tolerance = 0.0
     if rcond is not None:
-        roundoff = float(library_of(a).xp.finfo(a.dtype).eps) / 2
+        like = converted("lstsq", (Holds.scalars,) * 2, (a, b))[0]
+        roundoff = float(library_of(like).xp.finfo(like.dtype).eps) / 2
         tolerance = roundoff if rcond < 0 else min(max(rcond, 1e-300), 1 - 2 * roundoff)
-    x, rank = _lstsq((a, b), tolerance=tolerance)
-    rows, columns = a.shape[-2:]
+    x, rank, norms = _lstsq((a, b), tolerance=tolerance)
+    rows, columns = np.shape(a)[-2:]
     if rows <= columns or not (rank == columns).all():
-        return x, abs(x.reshape(-1)[:0]), rank[()], None
-    left = side - a @ x if side.ndim > 1 else side[:, None] - a @ x[..., None]
-    return x, (abs(left) ** 2).sum(-2), rank[()], None
+        return x, norms.reshape(-1)[:0], rank[()], None
+    squares = library_of(norms).xp.square(norms if np.ndim(b) > 1 else norms[..., None])
+    return x, squares, rank[()], None

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace botrys::detail::cpu {
+namespace botrys::detail {
 
 template <int N>
 using Constant = std::integral_constant<int, N>;
@@ -17,4 +17,4 @@ void with_size(int n, F f) {
   (std::make_integer_sequence<int, Largest>());
 }
 
-}  // namespace botrys::detail::cpu
+}  // namespace botrys::detail
