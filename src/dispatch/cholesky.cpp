@@ -11,7 +11,7 @@ void dispatch(const Exec& exec, CholeskyArguments arguments, const Options& opti
   const int n = call.square(a);
   call.shape(l, n, n, a);
   call.take({&a}, {{&l, &a}, {&info}});
-  call.choose_path({n}, tuning::cholesky(a.element_bytes));
+  call.choose_path({n}, tuning::cholesky);
   // Transposed, A = U^H U reads conj(A) = U^T conj(U): the same problem, with L = U^T.
   if (arguments.triangle == Triangle::upper) {
     a.transpose();

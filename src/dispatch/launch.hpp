@@ -42,7 +42,7 @@ class TunedLaunch {
     } else if constexpr (takes_gpu_workspace) {
       workspace_ = gpu::run(exec, {}, problem, nullptr);
     } else if constexpr (gpu::has_blocked<Problem>) {
-      if (gpu::is_blocked(problem)) workspace_ = gpu::run_blocked({exec}, problem);
+      if (gpu::is_blocked(exec, problem)) workspace_ = gpu::run_blocked({exec}, problem);
     }
   }
 
@@ -56,8 +56,9 @@ class TunedLaunch {
     } else if constexpr (takes_gpu_workspace) {
       gpu::run(exec_, label, problem_, workspace);
     } else if constexpr (gpu::has_blocked<Problem>) {
-      gpu::is_blocked(problem_) ? void(gpu::run_blocked({exec_, &label, workspace}, problem_))
-                                : gpu::run(exec_, label, problem_);
+      gpu::is_blocked(exec_, problem_)
+          ? void(gpu::run_blocked({exec_, &label, workspace}, problem_))
+          : gpu::run(exec_, label, problem_);
     } else {
       gpu::run(exec_, label, problem_);
     }

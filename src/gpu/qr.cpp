@@ -12,16 +12,16 @@ namespace {
 using T = BOTRYS_SCALAR;
 
 /// For extents up to N, and jobs that take `Bytes` of shared memory.
-template <int N, int Bytes>
+template <int N, int Bytes, bool Alone = false>
 struct Frame {
-  static constexpr int G = tuning::gpu_householder_lanes(N);
+  static constexpr int G = Alone ? 1 : tuning::gpu_householder_lanes(N);
   static constexpr int threads =
       Bytes * (2 * warp_size / G) <= 12 * 1024 ? 2 * warp_size : warp_size;
   static constexpr int slots = threads / G, blocks = 512 / threads;
 };
 
 template <int N>
-struct QrKernel : Frame<N, (2 * N + 1) * (N | 1) * sizeof(T)> {
+struct QrKernel : Frame<N, (2 * N + 1) * (N | 1) * sizeof(T), N <= tuning::gpu_solo_qr> {
   static BOTRYS_DEVICE void run(const QrProblem<T>& problem, Block block) {
     constexpr int G = QrKernel::G, slots = QrKernel::slots, pitch = N | 1,
                   stride = (2 * N + 1) * pitch;
@@ -32,13 +32,28 @@ struct QrKernel : Frame<N, (2 * N + 1) * (N | 1) * sizeof(T)> {
     q.start_load(problem.a, problem.batch, problem.rows, problem.columns);
     finish_copies();
     const int slot = static_cast<unsigned>(block.thread) / G;
-    qr_in_place(LaneTeam<G>::in_step(block.thread), Matrix<T>{q.tile(slot), pitch, 1},
-                Matrix<T>{r.tile(slot), pitch, 1}, problem.rows, problem.columns, problem.inner,
-                r.tile(slot) + N * pitch);
+    const Matrix<T> own_q{q.tile(slot), pitch, 1}, own_r{r.tile(slot), pitch, 1};
+    if (G == 1 && problem.rows == N && problem.columns == N) {
+      in_registers(own_q, own_r);
+    } else {
+      qr_in_place(LaneTeam<G>::in_step(block.thread), own_q, own_r, problem.rows, problem.columns,
+                  problem.inner, &own_r(N, 0));
+    }
     __syncthreads();
     BOTRYS_ROLLED for (Index turn = 0, turns = problem.batch.turns(); turn < turns; ++turn) {
       q.store(problem.q, problem.batch, turn, problem.rows, problem.inner);
       r.store(problem.r, problem.batch, turn, problem.inner, problem.columns);
+    }
+  }
+
+  static BOTRYS_DEVICE void in_registers(Matrix<T> q, Matrix<T> r) {
+    if constexpr (QrKernel::G == 1) {
+      const OneThread<true> thread;
+      T entries[N * N], taus[N];
+      const Matrix<T> a{entries, N, 1};
+      copy_matrix(thread, q, a, N, N, a);
+      qr_in_place(thread, a, r, N, N, N, taus);
+      copy_matrix(thread, a, q, N, N, a);
     }
   }
 };

@@ -49,59 +49,73 @@ struct Stage {
   }
 
  private:
+  /// The part of an operand that moves, as lines along which it is dense: its rows or its columns.
+  struct Lines {
+    bool are_rows;
+    int count, length;
+    Index sparse, dense;
+    Shape shape;  ///< As if they were rows.
+  };
+
   template <class U, class Move>
   BOTRYS_DEVICE void traverse(const Matrices<U>& operand, const Batch& batch, Index turn, int rows,
                               int columns, Shape shape, Move move) const {
-    const bool by_rows =
-        columns > 1 && (rows == 1 || llabs(operand.column_stride) <= llabs(operand.row_stride));
-    const Index dense = by_rows ? operand.column_stride : operand.row_stride;
-    const Index sparse = by_rows ? operand.row_stride : operand.column_stride;
-    const int across = by_rows ? columns : rows, along = by_rows ? rows : columns;
-    const bool before = by_rows ? shape.above : shape.below,
-               after = by_rows ? shape.below : shape.above;
-    const auto walk = [&](U* matrix, int slot, int index) BOTRYS_LAMBDA {
-      U* entry = matrix + index * dense;
-      // NOLINTBEGIN(bugprone-branch-clone): the pitch may be 1
-      T* staged = tile(slot) + index * (by_rows ? 1 : Pitch);
-      const int step = by_rows ? Pitch : 1;
-      // NOLINTEND(bugprone-branch-clone)
-      const int begin = before ? 0 : index + !shape.diagonal,
-                end = after ? along : index + shape.diagonal;
-      BOTRYS_UNROLL for (int i = 0; i < N; ++i, staged += step, entry += sparse) {
-        if (i >= begin && ((after && i < Least) || i < end)) move(staged, entry);
-      }
-    };
+    const Index down = operand.row_stride, right = operand.column_stride;
+    const Lines lines =
+        columns > 1 && (rows == 1 || llabs(right) <= llabs(down))
+            ? Lines{true, rows, columns, down, right, shape}
+            : Lines{false, columns, rows, right, down, {shape.above, shape.diagonal, shape.below}};
     if constexpr (N <= tuning::gpu_tiny && Threads >= N * N && Threads % Slots == 0) {
-      if (batch.plain() && operand.starts == nullptr) {
-        U* const first = operand.data + first_job * operand.inner_stride;
-        const unsigned t = thread;
-        if (operand.interleaved()) {
-          const int slot = t % Slots, end = slot < jobs ? across : 0;
-          BOTRYS_ROLLED for (int index = t / Slots; index < end; index += Threads / Slots) {
-            walk(first + slot, slot, index);
-          }
-          return;
-        }
-        constexpr int at_once = Threads / (N * N);
-        const int slot = t / (N * N), line = t / N % N, index = t % N;
-        const int i = by_rows ? line : index, j = by_rows ? index : line;
-        if (slot >= at_once || i >= rows || j >= columns || !shape.has(i, j)) return;
-        U* entry = first + slot * operand.inner_stride + line * sparse + index * dense;
-        T* const staged = tile(slot) + i * Pitch + j;
-        BOTRYS_UNROLL for (int s = 0; s < Slots; s += at_once) {
-          if (s < jobs - slot) move(staged + s * SlotStride, entry);
-          entry += at_once * operand.inner_stride;
-        }
-        return;
-      }
+      if (batch.plain() && operand.starts == nullptr)
+        return traverse_tiny(operand[{0, first_job}].data, operand.inner_stride, lines, move);
     }
     BOTRYS_ROLLED for (unsigned p = thread; p < Slots * N; p += Threads) {
       const int slot = operand.interleaved() ? p % Slots : p / N;
       const int index = operand.interleaved() ? p / Slots : p % N;
-      if (slot >= jobs || index >= across) continue;
-      const Member member = std::is_const_v<U> ? batch.source(first_job + slot)
-                                               : batch.member(first_job + slot, turn);
-      if (member) walk(operand[member].data, slot, index);
+      if (slot >= jobs || index >= lines.length) continue;
+      const Index job = first_job + slot;
+      if (const Member member = std::is_const_v<U> ? batch.source(job) : batch.member(job, turn))
+        cross_lines(operand[member].data, slot, index, lines, move);
+    }
+  }
+
+  /// For evenly spaced matrices. A thread works out one address, and steps from there.
+  template <class U, class Move>
+  BOTRYS_DEVICE void traverse_tiny(U* first, Index apart, const Lines& lines, Move move) const {
+    const unsigned t = thread;
+    if (apart == 1) {
+      const int slot = t % Slots, end = slot < jobs ? lines.length : 0;
+      BOTRYS_ROLLED for (int index = t / Slots; index < end; index += Threads / Slots) {
+        cross_lines(first + slot, slot, index, lines, move);
+      }
+      return;
+    }
+    constexpr int at_once = Threads / (N * N);
+    const int slot = t / (N * N), line = t / N % N, index = t % N;
+    if (slot >= at_once || line >= lines.count || index >= lines.length ||
+        !lines.shape.has(line, index))
+      return;
+    U* entry = first + slot * apart + line * lines.sparse + index * lines.dense;
+    T* const staged = tile(slot) + (lines.are_rows ? line * Pitch + index : index * Pitch + line);
+    BOTRYS_UNROLL for (int s = 0; s < Slots; s += at_once, entry += at_once * apart) {
+      if (s < jobs - slot) move(staged + s * SlotStride, entry);
+    }
+  }
+
+  /// Moves the entry at one index of each line.
+  template <class U, class Move>
+  BOTRYS_DEVICE void cross_lines(U* matrix, int slot, int index, const Lines& lines,
+                                 Move move) const {
+    U* entry = matrix + index * lines.dense;
+    // NOLINTBEGIN(bugprone-branch-clone): the pitch may be 1
+    T* staged = tile(slot) + index * (lines.are_rows ? 1 : Pitch);
+    const int step = lines.are_rows ? Pitch : 1;
+    // NOLINTEND(bugprone-branch-clone)
+    const Shape shape = lines.shape;
+    const int begin = shape.above ? 0 : index + !shape.diagonal,
+              end = shape.below ? lines.count : index + shape.diagonal;
+    BOTRYS_UNROLL for (int i = 0; i < N; ++i, staged += step, entry += lines.sparse) {
+      if (i >= begin && ((shape.below && i < Least) || i < end)) move(staged, entry);
     }
   }
 };

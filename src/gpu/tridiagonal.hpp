@@ -44,6 +44,9 @@ struct LeafKernel {
   static constexpr int M = Systems<T>::rows_per_leaf, threads = Threads,
                        blocks = 65'536 / tuning::gpu_tridiagonal_registers(sizeof(T)) / threads;
   using Real = RealOf<T>;
+  static_assert(tuning::gpu_tridiagonal_least_threads * M <=
+                    warp_size * tuning::gpu_short_tridiagonal,
+                "The warp that concludes must have a lane for each system of its block.");
 
   union Memory {
     struct {

@@ -87,7 +87,7 @@ class League {
     Kokkos::parallel_for(label, policy(std::min(threads_, most)), kernel);
   }
 
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<512>>;
   using Team = std::conditional_t<is_gpu<Exec>, DeviceTeam<typename Policy::member_type>, HostTeam>;
 
   template <class Work>

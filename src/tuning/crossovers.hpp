@@ -18,10 +18,7 @@ struct Crossovers {
 inline constexpr int never = -1;
 
 inline constexpr Crossovers solve{{256, 257}, {256, 257}};
-/// On a GPU, the vendor takes over where the triangle no longer fits on chip.
-constexpr Crossovers cholesky(Index entry_bytes) {
-  return {{256, 257}, {256, entry_bytes == 4 ? 257 : entry_bytes == 8 ? 225 : 153}};
-}
+inline constexpr Crossovers cholesky{{256, 257}, {256, 257}};
 inline constexpr Crossovers gemm{{256, 257}, {gpu_limit, gpu_limit + 1}};
 inline constexpr Crossovers transpose{{256, never}, {gpu_limit, never}};
 /// The blocked kernel of a GPU has room for a square, which a thin matrix would waste.

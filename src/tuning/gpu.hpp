@@ -50,6 +50,8 @@ constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
     lanes = smaller(32, size > 4 ? 2 * lanes : lanes);
     return {size - step + 1, size, lanes, lanes >= 16 && sizeof(T) < 16 ? 128 : 64, 8};
   }
+  // Neighbouring lanes take neighbouring columns, and so fill sectors of memory.
+  if (work == GpuWork::many_solves && size > 2) lanes = larger(lanes, size <= 4 ? 2 : 4);
   const int entries = ceil_div(size, lanes) * (size + 1);
   const int spare = (lanes <= 4 || work == GpuWork::many_solves ? 28 : 18) +
                     (std::is_same_v<T, double>       ? 0
@@ -82,12 +84,17 @@ constexpr GpuProductClass gpu_product_class(int n, int least_slots) {
 inline constexpr int gpu_interleaved_bytes = 64;
 
 /// For qr and least_squares: the class of an extent, and the lanes that share a matrix of it.
-constexpr int gpu_householder_size(int n) { return round_up(n, n <= 8 ? 2 : n <= 16 ? 4 : 8); }
+constexpr int gpu_householder_size(int n) {
+  return round_up(n, n <= 4 ? 1 : n <= 8 ? 2 : n <= 16 ? 4 : 8);
+}
 constexpr int gpu_householder_lanes(int size) {
   int lanes = 1;
   for (const int limit : {2, 4, 8, 12, 16}) lanes *= size > limit ? 2 : 1;
   return lanes;
 }
+
+/// Up to one extent a thread has a whole qr. Beyond the other, tensor cores are faster than lanes.
+inline constexpr int gpu_solo_qr = 3, gpu_lanes_qr = 16;
 
 /// A tridiagonal solve gives each thread this many rows, and this many registers. A block has no
 /// more threads than its systems need, since the fewer wait for each other the better.
@@ -161,8 +168,9 @@ struct GpuSheetClass {
   bool on_chip;
 };
 
-/// The `width` of a sheet that has no B, and only the lower triangle of its matrix.
-inline constexpr int gpu_triangle = 0;
+/// Two sheets have no B. One has only the lower triangle, and one the factor T of each panel of a
+/// qr.
+inline constexpr int gpu_triangle = 0, gpu_reflections = 8;
 
 /// The larger a matrix, the more warps it gets. The last class is in the workspace.
 template <class T, int Width>
@@ -178,6 +186,8 @@ constexpr auto gpu_sheet_classes() {
   };
   if constexpr (Width == gpu_triangle) {
     return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256), of(256, false)};
+  } else if constexpr (Width == gpu_reflections) {
+    return std::array{of(24), of(32), of(48), of(64), of(96), of(128), of(160), of(256, false)};
   } else if constexpr (sizeof(T) == 16) {
     return std::array{of(48), of(64), of(96), of(128), of(256, false)};
   } else {

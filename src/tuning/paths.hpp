@@ -51,7 +51,7 @@ inline constexpr Index times_per_job = 16;
 
 // The team path. A GPU team works on chip if it needs no more bytes than this.
 inline constexpr std::size_t gpu_team_scratch = 44 * 1024;
-constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : 8; }
+constexpr Index gpu_team_warps(Index n) { return n <= 16 ? 1 : n <= 48 ? 4 : n <= 128 ? 8 : 16; }
 /// From this n on, CPU threads that have no matrix of their own join a team.
 inline constexpr Index cpu_team_of_many = 96;
 

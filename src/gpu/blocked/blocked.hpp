@@ -25,8 +25,14 @@ BOTRYS_INLINE int largest_extent(const QrProblem<T>& problem) {
 }
 
 template <class Problem>
-bool is_blocked(const Problem& problem) {
-  return largest_extent(problem) > tuning::gpu_limit;
+bool is_blocked(const GpuSpace& /*exec*/, const Problem& problem) {
+  return problem.n > tuning::gpu_limit;
+}
+
+template <class T>
+bool is_blocked(const GpuSpace& exec, const QrProblem<T>& problem) {
+  return largest_extent(problem) >
+         (device_of(exec).fast_tiles ? tuning::gpu_lanes_qr : tuning::gpu_limit);
 }
 
 /// Whether the factors pass through a block once for each few columns, and are never held whole.

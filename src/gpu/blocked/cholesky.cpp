@@ -24,11 +24,15 @@ struct BlockedCholesky : Sheet<T, Class> {
     sheet.start_load(a, problem.batch, job, member, lower_triangle);
     sheet.finish_load(a, member);
     bool ordinary = true;
-    by_panels<true>(
-        sheet, [&](int k) BOTRYS_LAMBDA { ordinary &= factor_tile(sheet, k); },
-        [&](int k) BOTRYS_LAMBDA {
-          sheet.each(k + tile_size, sheet.n, [&](int i) BOTRYS_LAMBDA { solve_row(sheet, k, i); });
-        });
+    const auto tile = [&](int k) BOTRYS_LAMBDA { ordinary &= factor_tile(sheet, k); };
+    const auto rows = [&](int k) BOTRYS_LAMBDA {
+      sheet.each(k + tile_size, sheet.n, [&](int i) BOTRYS_LAMBDA { solve_row(sheet, k, i); });
+    };
+    if constexpr (Own::on_chip) {
+      by_panels<true>(sheet, tile, rows);
+    } else {
+      by_late_panels(sheet, tile, rows);
+    }
     int verdict = status::success;
     if (__syncthreads_and(ordinary) != 0) {
       sheet.store(problem.l[member], lower_triangle);

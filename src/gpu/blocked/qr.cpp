@@ -46,13 +46,12 @@ struct BlockedQr : QrSheet<Class> {
     const int rows = problem.rows, columns = problem.columns, inner = problem.inner;
     const int end = round_up(rows, tile_size), steps = smaller(rows, columns);
     const Real factor = load(sheet, problem, job), one = factor * 0 + 1;  // or NaN
-    const auto store = [&](const Matrices<T>& to, int tall, int wide, Shape shape,
-                           auto value) BOTRYS_LAMBDA {
-      for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
-        sheet.beside(to[member], tall, wide, shape,
-                     [&](const T& entry, T& target) BOTRYS_LAMBDA { target = value(entry); });
-      });
-    };
+    const auto store = [&](const Matrices<T>& to, int tall, int wide, Shape shape, auto value)
+                           BOTRYS_LAMBDA {
+                             for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
+                               sheet.store(to[member], tall, wide, shape, value);
+                             });
+                           };
 
     BOTRYS_ROLLED for (int k = 0; k < steps; k += tile_size) {
       ReflectedPanel(sheet, k, end).factor();
@@ -64,7 +63,7 @@ struct BlockedQr : QrSheet<Class> {
     store(problem.r, inner, columns, {false, true, true},
           [&](T entry) BOTRYS_LAMBDA { return scaled(factor, entry); });
     store(problem.r, inner, columns, {true, false, false},
-          [&](const T& /*v*/) BOTRYS_LAMBDA { return scaled(one, T{}); });
+          [&](T /*v*/) BOTRYS_LAMBDA { return scaled(one, T{}); });
     sheet.sync();
 
     // A panel is expanded in the step after its own, when no other warp reads it any more.
@@ -86,7 +85,7 @@ struct BlockedQr : QrSheet<Class> {
   static BOTRYS_DEVICE Real load(const Own& sheet, const QrProblem<T>& problem, Index job) {
     const int rows = problem.rows, columns = problem.columns;
     const SheetTeam<Own> team{sheet};
-    sheet.beside(problem.a[problem.batch.source(job)], rows, columns, {}, Own::start_fetch);
+    sheet.start_fetch(problem.a[problem.batch.source(job)], rows, columns, {});
     team.each(round_up(rows, tile_size), round_up(larger(columns, problem.inner), tile_size),
               [&](int i, int j) {
                 if (i >= rows || j >= columns) sheet(i, j) = T{};
@@ -101,7 +100,7 @@ struct BlockedQr : QrSheet<Class> {
 
 template <>
 std::size_t run_blocked(Target target, const QrProblem<T>& problem) {
-  return run_on_sheets<BlockedQr, tile_size>(target, problem);
+  return run_on_sheets<BlockedQr, tuning::gpu_reflections>(target, problem);
 }
 
 }  // namespace botrys::detail::gpu

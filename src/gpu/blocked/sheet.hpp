@@ -112,18 +112,12 @@ struct Sheet {
     BOTRYS_ROLLED for (int i = first + thread; i < end; i += threads) f(i);
   }
 
-  /// Calls f(entry, its place in a) over a shape, with neighbouring lanes along the denser axis.
-  template <class U, class F>
-  BOTRYS_DEVICE void beside(Matrix<U> a, int rows, int columns, Shape shape, F f) const {
-    if (llabs(a.column_stride) <= llabs(a.row_stride)) {
-      along_lines<true>(a, rows, columns, shape, f);
-    } else {
-      along_lines<false>(a.transposed(), columns, rows, shape, f);
-    }
-  }
-
   static BOTRYS_DEVICE void start_fetch(T& entry, const T& source) {
     on_chip ? start_copy(&entry, &source) : void(entry = source);
+  }
+
+  BOTRYS_DEVICE void start_fetch(Matrix<const T> from, int rows, int columns, Shape shape) const {
+    transfer(from, rows, columns, shape, Same{});
   }
 
   /// Starts to load a job's matrix; finish_load ends that.
@@ -139,7 +133,7 @@ struct Sheet {
         start_fetch((*this)(place.x, place.y), stored(e, 0));
       });
     } else {
-      beside(stored, n, n, shape, start_fetch);
+      start_fetch(stored, n, n, shape);
       prefetch_job(a.stored, batch, job + tuning::gpu_lead(size, sizeof(T)), n, shape);
       each(0, side > n ? side : 0, [&](int j) BOTRYS_LAMBDA {
         BOTRYS_UNROLL for (int back = 1; back < tile_size; ++back) {
@@ -164,23 +158,57 @@ struct Sheet {
     sync();
   }
 
-  BOTRYS_DEVICE void store(Matrix<T> to, Shape shape = {}) const {
-    beside(to, n, n, shape, [](const T& entry, T& target) BOTRYS_LAMBDA { target = entry; });
+  BOTRYS_DEVICE void store(Matrix<T> to, Shape shape = {}) const { store(to, n, n, shape, Same{}); }
+
+  /// Stores value(entry).
+  template <class Value>
+  BOTRYS_DEVICE void store(Matrix<T> to, int rows, int columns, Shape shape, Value value) const {
+    transfer(to, rows, columns, shape, value);
   }
 
  private:
-  template <bool AreRows, class U, class F>
-  BOTRYS_DEVICE void along_lines(Matrix<U> lines, int count, int length, Shape shape, F f) const {
+  struct Same {
+    BOTRYS_DEVICE T operator()(T entry) const { return entry; }
+  };
+
+  /// From a matrix of const, or to any other, with neighbouring lanes along its denser axis.
+  template <class U, class Value>
+  BOTRYS_DEVICE void transfer(Matrix<U> a, int rows, int columns, Shape shape, Value value) const {
+    if (llabs(a.column_stride) <= llabs(a.row_stride)) {
+      along_lines<true>(a, rows, columns, shape, value);
+    } else {
+      along_lines<false>(a.transposed(), columns, rows, shape, value);
+    }
+  }
+
+  template <bool AreRows, class U, class Value>
+  BOTRYS_DEVICE void along_lines(Matrix<U> lines, int count, int length, Shape shape,
+                                 Value value) const {
+    constexpr bool loads = std::is_const_v<U>;
     BOTRYS_ROLLED for (int j = lane; j < length; j += warp_size) {
-      LineSpan span = LineSpan::of(shape, !AreRows, j, count);
-      span.end = smaller(span.end, count);
-      BOTRYS_ROLLED for (int first = warp * tile_size; first < span.end;
-                         first += warps * tile_size) {
-        U* far = &lines(first, j);
-        T* near = AreRows ? &(*this)(first, j) : &(*this)(j, first);
-        const int step = AreRows ? pitch + (triangular ? first : 0) : 1;
-        BOTRYS_UNROLL for (int i = 0; i < tile_size; ++i, far += lines.row_stride) {
-          if (first + i >= span.begin && first + i < span.end) f(near[i * step], *far);
+      const LineSpan span = LineSpan::of(shape, !AreRows, j, count);
+      const int end = smaller(span.end, count);
+      BOTRYS_ROLLED for (int first = warp * tile_size; first < end; first += warps * tile_size) {
+        const auto each_pair = [&](auto f) BOTRYS_LAMBDA {
+          U* far = &lines(first, j);
+          T* near = AreRows ? &(*this)(first, j) : &(*this)(j, first);
+          const int step = AreRows ? pitch + (triangular ? first : 0) : 1;
+          BOTRYS_UNROLL for (int i = 0; i < tile_size; ++i, far += lines.row_stride) {
+            if (first + i < span.begin || first + i >= end) continue;
+            if constexpr (loads) {
+              f(i, *far, near[i * step]);
+            } else {
+              f(i, near[i * step], *far);
+            }
+          }
+        };
+        if constexpr (on_chip) {
+          each_pair([&](int, const T& from, T& to)
+                        BOTRYS_LAMBDA { loads ? start_copy(&to, &from) : void(to = value(from)); });
+        } else {  // no load may pass a store, so all come first
+          TileRow<T> held{};
+          each_pair([&](int i, const T& from, T&) BOTRYS_LAMBDA { held[i] = from; });
+          each_pair([&](int i, const T&, T& to) BOTRYS_LAMBDA { to = value(held[i]); });
         }
       }
     }

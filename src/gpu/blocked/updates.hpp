@@ -95,4 +95,43 @@ BOTRYS_DEVICE void by_panels(const SomeSheet& sheet, Panel panel, Between betwee
   }
 }
 
+/// Subtracts from the panel at k, of a mirrored factorisation, what all earlier panels owe it.
+template <class SomeSheet>
+BOTRYS_DEVICE void catch_up(const SomeSheet& sheet, int k) {
+  using T = typename SomeSheet::Scalar;
+  const int g = sheet.lane / 4, pair = sheet.lane % 4 * 2;
+  const auto fragment = [](Run<T, 2> two) BOTRYS_LAMBDA { return Fragment<T>::of(two[0], two[1]); };
+  T* const top = &sheet(k + g, pair);
+  BOTRYS_ROLLED for (int i = k + 2 * tile_size * sheet.warp; i < sheet.side;
+                     i += 2 * tile_size * SomeSheet::warps) {
+    // Where there is no tile below, the upper one is done twice.
+    T* const upper = &sheet(i + g, pair);
+    T* const lower = i + tile_size < sheet.side ? &sheet(i + tile_size + g, pair) : upper;
+    Fragment<T> sums[] = {fragment(run_at<2>(upper[k])), fragment(run_at<2>(lower[k]))};
+    BOTRYS_UNROLL_BY_4 for (int j = 0; j < k; j += tile_size) {
+      const Run<T, 2> right = run_at<2>(top[j]);
+      add_tile_products(
+          sums[0], sums[1], fragment(run_at<2>(upper[j])), fragment(run_at<2>(lower[j])),
+          Fragment<T>::of(scaled(-1, conjugate(right[0])), scaled(-1, conjugate(right[1]))),
+          sheet.lane);
+    }
+    run_at<2>(upper[k]) = {{sums[0].entry(0), sums[0].entry(1)}};
+    run_at<2>(lower[k]) = {{sums[1].entry(0), sums[1].entry(1)}};
+  }
+}
+
+/// The left-looking order of a mirrored factorisation. It writes each entry only twice, and its
+/// loads wait for no store, which is what a sheet in the workspace needs.
+template <class SomeSheet, class Panel, class Between>
+BOTRYS_DEVICE void by_late_panels(const SomeSheet& sheet, Panel panel, Between between) {
+  BOTRYS_ROLLED for (int k = 0; k < sheet.n; k += tile_size) {
+    catch_up(sheet, k);
+    sync_warp();
+    if (sheet.warp == 0) panel(k);
+    sheet.sync();
+    between(k);
+    sheet.sync();
+  }
+}
+
 }  // namespace botrys::detail::gpu
