@@ -36,6 +36,7 @@ struct int2 {
 };
 int2 __ldg(const int2* address);
 int __clz(int x);
+int __ffs(int x);
 template <class T>
 T atomicMax(T* address, T value);
 template <class T>
