@@ -22,6 +22,7 @@ struct BlockedCholesky : Sheet<T, Class> {
     const Own sheet(arguments);
     const Coefficients<T> a{problem.a};
     sheet.start_load(a, problem.batch, job, member, lower_triangle);
+    if constexpr (!Own::on_chip) clear_above_diagonal(sheet);
     sheet.finish_load(a, member);
     bool ordinary = true;
     const auto tile = [&](int k) BOTRYS_LAMBDA { ordinary &= factor_tile(sheet, k); };
@@ -40,6 +41,13 @@ struct BlockedCholesky : Sheet<T, Class> {
       verdict = cholesky(sheet.team(), problem.a[member], problem.l[member], sheet.n);
     }
     if (sheet.thread == 0) report(problem.info, member, verdict);
+  }
+
+  /// The rest of the diagonal tiles reaches no result, but sanitizers see that it is read.
+  static BOTRYS_DEVICE void clear_above_diagonal(const Own& sheet) {
+    sheet.each(0, sheet.n, [&](int i) BOTRYS_LAMBDA {
+      for (int j = i + 1; j % tile_size != 0; ++j) sheet(i, j) = T{};
+    });
   }
 
   /// A lane has each row. Any entry that is not finite reaches the diagonal.
