@@ -38,47 +38,46 @@ using QrSheet = Sheet<T, Class, ReflectionNotes<T, Class.warps>>;
 template <tuning::GpuSheetClass Class>
 struct BlockedQr : QrSheet<Class> {
   using Own = QrSheet<Class>;
-  static constexpr int stride = Class.warps * tile_size;
 
   static BOTRYS_DEVICE void run(const SheetArguments<QrProblem<T>>& arguments, Index job) {
     const QrProblem<T>& problem = arguments.problem;
     const Own sheet(arguments);
     const int rows = problem.rows, columns = problem.columns, inner = problem.inner;
-    const int end = round_up(rows, tile_size), steps = smaller(rows, columns);
     const Real factor = load(sheet, problem, job), one = factor * 0 + 1;  // or NaN
-    const auto store = [&](const Matrices<T>& to, int tall, int wide, Shape shape, auto value)
-                           BOTRYS_LAMBDA {
-                             for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
-                               sheet.store(to[member], tall, wide, shape, value);
-                             });
-                           };
-
-    BOTRYS_ROLLED for (int k = 0; k < steps; k += tile_size) {
-      ReflectedPanel(sheet, k, end).factor();
-      const BlockReflection panel(sheet, k, end, true, true);
-      BOTRYS_ROLLED for (int j = k + (sheet.warp + 1) * tile_size; j < columns; j += stride)
-          panel.apply(j);
-      sheet.sync();
-    }
-    store(problem.r, inner, columns, {false, true, true},
-          [&](T entry) BOTRYS_LAMBDA { return scaled(factor, entry); });
-    store(problem.r, inner, columns, {true, false, false},
-          [&](T /*v*/) BOTRYS_LAMBDA { return scaled(one, T{}); });
+    triangulate(sheet, rows, columns);
+    for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
+      sheet.store(problem.r[member], inner, columns, {false, true, true},
+                  [&](T entry) BOTRYS_LAMBDA { return scaled(factor, entry); });
+      sheet.store(problem.r[member], inner, columns, {true, false, false},
+                  [&](T /*v*/) BOTRYS_LAMBDA { return scaled(one, T{}); });
+    });
     sheet.sync();
+    form_q(sheet, rows, inner, smaller(rows, columns));
+    for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
+      sheet.store(problem.q[member], rows, inner, {},
+                  [&](T entry) BOTRYS_LAMBDA { return scaled(one, entry); });
+    });
+  }
 
-    // A panel is expanded in the step after its own, when no other warp reads it any more.
-    BOTRYS_ROLLED for (int next = round_up(inner, tile_size) - tile_size; next >= 0;
-                       next -= tile_size) {
-      if (sheet.warp == 0) BlockReflection(sheet, next, end, false, next < steps).expand();
-      const int k = next - tile_size;
-      if (k >= 0 && k < steps) {
-        const BlockReflection panel(sheet, k, end, false, true);
-        BOTRYS_ROLLED for (int j = next + sheet.warp * tile_size; j < inner; j += stride)
-            panel.apply(j);
-      }
+  static BOTRYS_DEVICE void triangulate(const Own& sheet, int rows, int columns) {
+    const int end = round_up(rows, tile_size);
+    BOTRYS_ROLLED for (int k = 0; k < smaller(rows, columns); k += tile_size) {
+      ReflectedPanel(sheet, k, end).factor();
+      BlockReflection(sheet, k, end, true, true).apply(k + tile_size, columns);
       sheet.sync();
     }
-    store(problem.q, rows, inner, {}, [&](T entry) BOTRYS_LAMBDA { return scaled(one, entry); });
+  }
+
+  /// A panel is expanded in the step after its own, when no other warp reads it any more.
+  static BOTRYS_DEVICE void form_q(const Own& sheet, int rows, int columns, int reflections) {
+    const int end = round_up(rows, tile_size), last = round_up(columns, tile_size) - tile_size;
+    BOTRYS_ROLLED for (int next = last; next >= 0; next -= tile_size) {
+      if (sheet.warp == 0) BlockReflection(sheet, next, end, false, next < reflections).expand();
+      const int k = next - tile_size;
+      if (k >= 0 && k < reflections)
+        BlockReflection(sheet, k, end, false, true).apply(next, columns);
+      sheet.sync();
+    }
   }
 
   /// Returns what the matrix was divided by.

@@ -141,8 +141,12 @@ class BlockReflection {
     minus_t_ = Tile::of(entry(p_), entry(p_ + 1));
   }
 
-  BOTRYS_DEVICE void apply(int j) const {
-    transform(j, end_, [&](int i) BOTRYS_LAMBDA { return sheet_(i, j + g_); });
+  /// To this warp's share of the columns [first, last). The first warp has the first tile.
+  BOTRYS_DEVICE void apply(int first, int last) const {
+    constexpr int stride = SomeSheet::warps * tile_size;
+    BOTRYS_ROLLED for (int j = first + sheet_.warp * tile_size; j < last; j += stride) {
+      transform(j, end_, [&](int i) BOTRYS_LAMBDA { return sheet_(i, j + g_); });
+    }
   }
 
   /// Overwrites the panel with what its reflections make of those columns of the identity.
