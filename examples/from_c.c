@@ -6,7 +6,7 @@ int main(void) {
   const double a[2][4] = {{0, -4, 2, 0}, {2, 1, 1, 3}}; /* each by columns */
   const double b[2][2] = {{1, -4}, {4, 7}};
   double x[2][2];
-  int codes[2];
+  int codes[2] = {0};
   const botrys_array info = botrys_values(BOTRYS_INT32, codes, 2);
 
   if (botrys_start(-1) ||
