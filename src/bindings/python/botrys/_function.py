@@ -97,7 +97,9 @@ def within_range(x: Array, found: str, kind: str) -> Array:
 class Prepared:
     """What a call needs where its inputs are not plain NumPy arrays."""
 
-    def __init__(self, name: str, holds: tuple[Holds, ...], given: tuple[Array, ...], out: Array) -> None:
+    def __init__(
+        self, name: str, holds: tuple[Holds, ...], given: tuple[Array, ...], out: Array
+    ) -> None:
         self.name, self.out = name, out
         self.inputs = converted(name, holds, given)
         self.like = self.inputs[0]

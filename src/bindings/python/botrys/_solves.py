@@ -76,5 +76,9 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array,
     rows, columns = np.shape(a)[-2:]
     if rows <= columns or not (rank == columns).all():
         return x, norms.reshape(-1)[:0], rank[()], None
-    squares = library_of(norms).xp.square(norms if np.ndim(b) > 1 else norms[..., None])
-    return x, squares, rank[()], None
+    vector = np.ndim(b) == 1
+    if isinstance(norms, np.ndarray) and norms.dtype == np.float32:
+        # NumPy's are right to the last digits, and the norms only to a few roundings of b.
+        left = np.asarray(b)[:, None] - a @ x[..., None] if vector else b - a @ x
+        return x, np.square(abs(left)).sum(-2), rank[()], None
+    return x, library_of(norms).xp.square(norms[..., None] if vector else norms), rank[()], None
