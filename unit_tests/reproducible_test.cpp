@@ -99,10 +99,12 @@ TEST_P(Reproducible, QrAndLeastSquares) {
     const int m = ties ? n - n / 3 : n + 5;
     const Dense a = sample(m, n, ties), b = sample(m, n % 4 + 1, ties);
     expect_alike(how, [&](auto all, const How& h) { return qr(variant(), all(a), m, h); });
-    expect_alike(how, [&](auto all, How h) {
-      h.residuals = true;
-      return least_squares(variant(), all(a), all(b), h);
-    });
+    for (const bool residuals : {false, true}) {  // or else the ranks
+      expect_alike(how, [&](auto all, How h) {
+        h.residuals = residuals;
+        return least_squares(variant(), all(a), all(b), h);
+      });
+    }
   });
 }
 
