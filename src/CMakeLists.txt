@@ -80,7 +80,7 @@ if(BOTRYS_HAS_GPU)
   endif()
   botrys_kernels(botrys_gpu
     gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
-    gpu/functions.cpp gpu/qr.cpp gpu/solve.cpp
+    gpu/functions.cpp gpu/qr.cpp gpu/second_look.cpp gpu/solve.cpp
     gpu/blocked/cholesky.cpp gpu/blocked/lu.cpp gpu/blocked/qr.cpp gpu/blocked/solve.cpp)
   foreach(target IN LISTS kernel_targets)
     botrys_uses_kokkos(${target})
@@ -93,7 +93,7 @@ botrys_kernels(botrys_cpu
   cpu/function_lanes.cpp cpu/function_rows.cpp cpu/functions.cpp
   cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
   cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp
-  cpu/row_copies.cpp cpu/rows_lu.cpp cpu/solve.cpp)
+  cpu/row_copies.cpp cpu/rows_lu.cpp cpu/second_look.cpp cpu/solve.cpp)
 add_library(botrys_cpu OBJECT cpu/instructions.cpp)
 botrys_part(botrys_cpu)
 target_sources(botrys PRIVATE $<TARGET_OBJECTS:botrys_cpu>)

@@ -20,7 +20,8 @@ struct Ranks : detail::HeldView {
 
 struct LeastSquaresOptions {
   /// Directions in which A is smaller than this, relative to its largest column, count as zero.
-  /// The default is max(rows, columns) * epsilon.
+  /// By default, a column counts as dependent if what the others leave of it is at most epsilon
+  /// times the largest column, or a few dozen epsilon times its own norm.
   std::optional<double> tolerance{};
   Ranks rank{};
   Subset only{};
@@ -79,7 +80,8 @@ void qr(const Exec& exec, const A& a, const Q& q, const R& r, const Options& opt
 /// Finds the X of least norm among those that minimise |A X - B|, for A of any shape and rank.
 ///
 /// X may be exactly B if A is square. `info` gets 0, `status::not_finite` or `status::overflow`.
-/// A member that fails has NaN in all of its X, and the rank 0.
+/// A column of B that is not finite gives NaN in its own column of X. A member that fails otherwise
+/// has NaN in all of its X, and the rank 0.
 template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
           detail::InfoArgument Info>
 void least_squares(const Exec& exec, const A& a, const B& b, const X& x, const Info& info,

@@ -1,7 +1,4 @@
-// The tridiagonal and banded calls on the CPU. A member that the lanes cannot be trusted with goes
-// to the team algorithm.
-#include <botrys/algorithms/team_band.hpp>
-
+// The tridiagonal and banded calls on the CPU.
 #include "cpu/band_sides.hpp"
 #include "cpu/kernel.hpp"
 #include "cpu/tridiagonal.hpp"
@@ -29,16 +26,10 @@ class LanesBandLu {
       if (!problem_.in_place) loader_.prefetch(prefetcher_, problem_.lu[next].data, w);
     };
     for_each_pack(problem_.batch, jobs, w, prefetcher_, queue, [&](Index first, int count) {
-      unsigned odd =
+      const Slots doubtful =
           band_.factor(Pack(problem_.batch, first, count, 0), problem_.pivoting, prefetcher_);
-      odd |=
-          lane_bits(!is_finite(largest_size(Solo{}, shape.n, shape.rows(), [&](Index j, Index row) {
-            return largest_part(band_.storage()(row, j));
-          })));
-      for_each_turn(problem_.batch, first, count, 0, [&](Pack& pack) {
-        for_each_slot(odd & pack.live(),
-                      [&](int slot) { factor_band_member(Solo{}, problem_, pack[slot]); });
-        pack.drop(odd);
+      for_each_turn(problem_.batch, first, count, [&](Pack& pack) {
+        pack.doubt(problem_.doubts, doubtful);
         loader_.store(band_.storage().data, pack, problem_.lu);
         pack.report_success(problem_.info);
         for_each_slot(pack.live(), [&](int slot) {
@@ -87,10 +78,7 @@ class SolveFactors : public LanesBand<T> {
 class LanesBandSolve {
  public:
   LanesBandSolve(const BandSolveProblem<T>& problem, Arena& arena)
-      : problem_(problem),
-        factors_(problem, arena),
-        sides_(arena, problem, problem.b, problem.x),
-        careful_(problem, arena) {}
+      : problem_(problem), factors_(problem, arena), sides_(arena, problem, problem.b, problem.x) {}
 
   static int jobs_in_step() { return w; }
 
@@ -101,16 +89,11 @@ class LanesBandSolve {
     };
     for_each_pack(problem_.batch, jobs, w, prefetcher_, queue, [&](Index first, int count) {
       const Slots odd = factors_.prepare(Pack(problem_.batch, first, count, 0), prefetcher_);
-      for_each_turn(problem_.batch, first, count, 0, [&](Pack& pack) {
+      for_each_turn(problem_.batch, first, count, [&](Pack& pack) {
         pack.report_success(problem_.info);
-        for (Index j = 0; j < problem_.columns && pack.live() != 0; ++j) {
-          const Slots failed = sides_.solve(problem_.b.from_column(j), pack, factors_.storage(),
-                                            factors_.pivots(), prefetcher_) |
-                               (odd & pack.live());
-          for_each_slot(failed, [&](int slot) { careful_.redo(Solo{}, pack[slot], j); });
-          pack.drop(failed);
-          sides_.store(pack, problem_.x.from_column(j));
-        }
+        pack.doubt(problem_.doubts, odd);
+        sides_.solve_each_column(problem_, pack, factors_.storage(), factors_.pivots(),
+                                 prefetcher_);
       });
     });
   }
@@ -119,7 +102,7 @@ class LanesBandSolve {
   const BandSolveProblem<T>& problem_;
   SolveFactors factors_;
   BandSides<T, 1> sides_;
-  BandSolver<T> careful_;
+
   Prefetcher prefetcher_;
 };
 
@@ -140,8 +123,7 @@ class BroadcastBandSolve {
                  problem.shape.rows()},
         pivots_{arena.take<int>(problem.shape.n), 1, 0},
         sides_(arena, problem, by_columns_ ? problem.b.columns_as_members({0, 0}) : problem.b,
-               by_columns_ ? problem.x.columns_as_members({0, 0}) : problem.x),
-        careful_(problem, arena) {}
+               by_columns_ ? problem.x.columns_as_members({0, 0}) : problem.x) {}
 
   int jobs_in_step() const { return by_columns_ ? 1 : size; }
 
@@ -152,11 +134,9 @@ class BroadcastBandSolve {
                           : smaller(smaller<Index>(size, jobs.end - first),
                                     batch.copies - first % batch.copies);
       const bool odd = prepare(first);
-      for_each_turn(batch, first, static_cast<int>(count), 0, [&](Pack& pack) {
+      for_each_turn(batch, first, static_cast<int>(count), [&](Pack& pack) {
         pack.report_success(problem_.info);
-        if (odd)
-          return for_each_slot(pack.live(),
-                               [&](int slot) { careful_.redo(Solo{}, pack[slot], 0); });
+        if (odd) return pack.doubt(problem_.doubts, pack.live());
         by_columns_ ? for_each_slot(pack.live(), [&](int slot) { solve_columns(pack[slot]); })
                     : solve_members(pack);
       });
@@ -182,23 +162,18 @@ class BroadcastBandSolve {
   void solve_members(Pack& pack) {
     if (pack.consecutive())
       queue(problem_.b, problem_.x, {pack[0].outer, pack[0].inner + problem_.batch.copies});
-    for (Index j = 0; j < problem_.columns && pack.live() != 0; ++j) {
-      const Slots failed =
-          sides_.solve(problem_.b.from_column(j), pack, storage_, pivots_, prefetcher_);
-      for_each_slot(failed, [&](int slot) { careful_.redo(Solo{}, pack[slot], j); });
-      pack.drop(failed);
-      sides_.store(pack, problem_.x.from_column(j));
-    }
+    sides_.solve_each_column(problem_, pack, storage_, pivots_, prefetcher_);
   }
 
   void solve_columns(Member member) {
     for (Index first = 0; first < problem_.columns; first += size) {
-      const Pack pack(static_cast<int>(smaller<Index>(size, problem_.columns - first)));
+      Pack pack(static_cast<int>(smaller<Index>(size, problem_.columns - first)));
       const auto b = problem_.b.from_column(first).columns_as_members(member);
       const auto x = problem_.x.from_column(first).columns_as_members(member);
       queue(b, x, {0, size});
-      if (sides_.solve(b, pack, storage_, pivots_, prefetcher_) != 0)
-        return careful_.redo(Solo{}, member, first);
+      const Slots failed = sides_.solve(b, pack, storage_, pivots_, prefetcher_);
+      for_each_slot(failed, [&](int slot) { problem_.doubts.raise(member, first + slot); });
+      pack.drop(failed);
       sides_.store(pack, x);
     }
   }
@@ -209,7 +184,7 @@ class BroadcastBandSolve {
   Matrix<T> storage_;
   Matrix<int> pivots_;
   BandSides<T, groups> sides_;
-  BandSolver<T> careful_;
+
   Prefetcher prefetcher_;
 };
 

@@ -49,6 +49,16 @@ class BandSides {
     return failed & pack.live();
   }
 
+  /// Solves and stores all columns of the pack's members, but for those that it doubts.
+  template <class F, class Int>
+  void solve_each_column(const BandSolveProblem<T>& problem, Pack& pack, Matrix<F> storage,
+                         Matrix<Int> pivots, Prefetcher& prefetcher) const {
+    for (Index j = 0; j < problem.columns && pack.live() != 0; ++j) {
+      const Slots failed = solve(problem.b.from_column(j), pack, storage, pivots, prefetcher);
+      pack.store_column(problem.doubts, j, failed, [&] { store(pack, problem.x.from_column(j)); });
+    }
+  }
+
   void store(const Pack& pack, Matrices<T> x) const {
     x_.front.store(y_, pack, x);
     x.data += front_ * x.row_stride;

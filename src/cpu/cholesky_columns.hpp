@@ -2,7 +2,7 @@
 // brought up to date once, in registers. What lies above the diagonal reaches no result.
 #pragma once
 
-#include <botrys/algorithms/team_cholesky.hpp>
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/core/arena.hpp>
 
 #include "cpu/copies.hpp"
@@ -33,11 +33,10 @@ class ColumnsCholesky {
       const Member member = problem_.batch.member(job, 0);
       if (!member) return;
       copy(problem_.a[member], l_, n, lower_triangle);
-      const bool factored = factor();
-      if (factored) copy(l_.read_only(), problem_.l[member], n, lower_triangle);
-      report(
-          problem_.info, member,
-          factored ? status::success : cholesky(Solo{}, problem_.a[member], problem_.l[member], n));
+      if (!factor() || cholesky_is_doubtful(Solo{}, problem_.a[member], l_, n))
+        return problem_.doubts.raise(member);
+      copy(l_.read_only(), problem_.l[member], n, lower_triangle);
+      report(problem_.info, member, status::success);
     });
   }
 

@@ -5,8 +5,8 @@
 #include "cpu/lanes_matrices.hpp"
 #include "cpu/lanes_panels.hpp"
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_cholesky.hpp>
 
 namespace botrys::detail::cpu {
 
@@ -18,7 +18,8 @@ class LanesCholesky {
   LanesCholesky(const CholeskyProblem<T>& problem, Arena& arena)
       : problem_(problem),
         a_(arena, {problem.a}, problem.n, 0, lower_triangle),
-        loader_(arena, problem.l, problem.n, problem.n, a_.layout(), lower_triangle) {}
+        loader_(arena, problem.l, problem.n, problem.n, a_.layout(), lower_triangle),
+        diagonal_(arena.take<IntOf<Vector<T>>>(problem.n)) {}
 
   int jobs_in_step() const { return a_.pack_size(); }
 
@@ -27,28 +28,26 @@ class LanesCholesky {
       a_.prefetch(prefetcher_, next);
       if (streams_ == 2) loader_.prefetch(prefetcher_, problem_.l[next].data, jobs_in_step());
     };
-    for_each_pack(
-        problem_.batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
-          Pack pack(problem_.batch, first, count, 0);
-          a_.load(pack);
-          Slots failed = 0;
-          for (int g = 0; g < pack.groups<T>(); ++g)
-            failed |= Slots{factor(a_.group(g))} << (g * width<T>);
-          pack.report_success(problem_.info);
-          for_each_slot(failed & pack.live(), [&](int slot) {  // again, for the verdict
-            report(problem_.info, pack[slot],
-                   cholesky(Solo{}, problem_.a[pack[slot]], problem_.l[pack[slot]], problem_.n));
-          });
-          pack.drop(failed);
-          loader_.store(a_.group(0), pack, problem_.l);
-        });
+    for_each_pack(problem_.batch, jobs, jobs_in_step(), prefetcher_, queue,
+                  [&](Index first, int count) {
+                    Pack pack(problem_.batch, first, count, 0);
+                    a_.load(pack);
+                    Slots failed = 0;
+                    for (int g = 0; g < pack.groups<T>(); ++g)
+                      failed |= Slots{factor(a_.group(g))} << (g * width<T>);
+                    pack.report_success(problem_.info);
+                    pack.doubt(problem_.doubts, failed);
+                    loader_.store(a_.group(0), pack, problem_.l);
+                  });
   }
 
  private:
-  /// Returns the lanes that fail. Any entry that is not finite reaches the diagonal.
+  /// Returns the lanes that are doubtful.
   unsigned factor(W* a) {
     const int n = problem_.n;
     const Index pitch = a_.pitch();
+    const int limit = limit_;
+    for (int k = 0; k < n; ++k) diagonal_[k] = binade(real_part(a[k * pitch + k]));
     MaskOf<Vector<T>> failed{};
     in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
       BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
@@ -69,7 +68,7 @@ class LanesCholesky {
           };
           const Vector<T> root = Lanes<Vector<T>>::sqrt(real_part(caught_up(k + t))),
                           inverse = 1 / root;
-          failed |= !((root > 0) & (inverse > 0));
+          failed |= root_is_doubtful(root, diagonal_[k + t], limit);
           column[k + t] = from_real<W>(root);
           BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) {
             column[i] = scaled(inverse, caught_up(i));
@@ -102,6 +101,8 @@ class LanesCholesky {
   int streams_ = problem_.l.data == problem_.a.data ? 1 : 2;
   LanesMatrices<T> a_;
   LanesLoader<T> loader_;
+  IntOf<Vector<T>>* diagonal_;  ///< The binades of that of A.
+  int limit_ = LimitsFor<T>{problem_.n}.cholesky_cancellation();
   Prefetcher prefetcher_;
 };
 

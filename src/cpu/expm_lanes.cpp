@@ -31,21 +31,19 @@ int run_in_lanes(const ExpmProblem<T>& problem, JobRange jobs, Arena& arena) {
   for_each_pack(problem.batch, jobs, size, prefetcher, queue, [&](Index first, int count) {
     a.load(problem.a, Pack(problem.batch, first, count, 0), lanes);
     Slots failed = 0;
-    int codes[max_pack];
+
     for (int slot = 0; slot < count; slot += w) {
-      const auto code = with_lanes_engine<engine_matrices, T, 1>(
+      const auto doubtful = with_lanes_engine<engine_matrices, T, 1>(
           general, [entries = lanes + slot / w * n * n](auto& engine) BOTRYS_LAMBDA {
             StoredMatrix<Wide<T>> group{entries};
-            return exponentiate(engine, group);
+            return scale_and_square(engine, group).faults.failed();
           });
-      failed |= Slots{lane_bits(code != 0)} << slot;
-      for (int l = 0; failed != 0 && l < w; ++l) codes[slot + l] = static_cast<int>(code[l]);
+      failed |= Slots{lane_bits(doubtful)} << slot;
     }
-    for_each_turn(problem.batch, first, count, 0, [&](const Pack& pack) {
+    for_each_turn(problem.batch, first, count, [&](Pack& pack) {
+      pack.doubt(problem.doubts, failed);
       f.store(lanes, pack, problem.f);
       pack.report_success(problem.info);
-      for_each_slot(failed & pack.live(),
-                    [&](int slot) { report(problem.info, pack[slot], codes[slot]); });
     });
   });
   return size;

@@ -22,6 +22,7 @@ Problem part_of(Problem problem, Index first, Index count) {
     ((operands.data = operands.data == nullptr ? nullptr : operands[{0, first}].data), ...);
   };
   skip(problem.a, problem.b, problem.f, problem.g, problem.times, problem.info);
+  problem.doubts.first += first * problem.doubts.columns;
   problem.batch = {1, count, {}, problem.batch.span > 1 ? count : 1};
   return problem;
 }

@@ -79,34 +79,38 @@ class LanesPort {
   BOTRYS_INLINE void each_member(F f) {
     for (Index turn = 0, turns = problem_.batch.turns(); turn < turns; ++turn) {
       if (turn > 0) std::construct_at(&pack_, problem_.batch, first_, pack_.count(), turn);
-      const IntOf<Real> verdicts = f();
       pack_.report_success(problem_.info);
-      for_each_slot(lane_bits(verdicts != 0) & pack_.live(), [&](int slot) {
-        report(problem_.info, pack_[slot], static_cast<int>(verdicts[slot]));
-      });
+      f();
     }
   }
 
-  Mask load_column(Index j, int vector) const {
+  void doubt(Mask doubtful) { pack_.doubt(problem_.doubts, lane_bits(doubtful)); }
+
+  void load_column(Index j, int vector) const {
     operands_.b.load(problem_.b.from_column(j), pack_, operands_.staged);
-    return each_staged([&]<class Entry>(int i, Entry& entry) {
+    each_staged([&]<class Entry>(int i, Entry& entry) {
       engine_.vector(vector)[i] = real_part(entry);
       if constexpr (is_complex<Entry>) engine_.vector(vector + 1)[i] = entry.im;
     });
   }
 
-  Mask store_column(Index j, int vector) const {
-    const Mask finite = each_staged([&]<class Entry>(int i, Entry& entry) {
+  BOTRYS_INLINE SizeRange<Real> sizes(int vector) const {
+    SizeRange<Real> range{splat<Real>(INFINITY), {}};
+    engine_.shape.repeat([&](int i) BOTRYS_LAMBDA {
+      Real own = size(engine_.vector(vector)[i]);
+      if (is_complex<T>) own = larger_size(own, size(engine_.vector(vector + 1)[i]));
+      range = {smaller(range.smallest, own), larger_size(range.largest, own)};
+    });
+    return range;
+  }
+
+  void store_column(Index j, int vector, Mask doubtful) {
+    each_staged([&]<class Entry>(int i, Entry& entry) {
       entry = from_real<Wide<T>>(engine_.vector(vector)[i]);
       if constexpr (is_complex<Entry>) entry.im = engine_.vector(vector + 1)[i];
     });
-    operands_.g.store(operands_.staged, pack_, problem_.g.from_column(j));
-    return finite;
-  }
-
-  void spoil_columns(Mask failed) const {
-    for_each_slot(lane_bits(failed) & pack_.live(), [&](int slot) {
-      fill_with_nan(Solo{}, problem_.g[pack_[slot]], problem_.n, problem_.columns);
+    pack_.store_column(problem_.doubts, j, lane_bits(doubtful), [&] {
+      operands_.g.store(operands_.staged, pack_, problem_.g.from_column(j));
     });
   }
 
@@ -125,15 +129,9 @@ class LanesPort {
     loader.store(staged, pack_, to);
   }
 
-  /// Returns where the column is finite afterwards.
   template <class F>
-  Mask each_staged(F f) const {
-    Mask finite = Mask{} == 0;
-    engine_.shape.repeat([&](int i) {
-      f(i, operands_.staged[i]);
-      finite &= is_finite(operands_.staged[i]);
-    });
-    return finite;
+  void each_staged(F f) const {
+    engine_.shape.repeat([&](int i) { f(i, operands_.staged[i]); });
   }
 
   const Operands<Kind>& operands_;

@@ -38,7 +38,7 @@ int run_by_rows(const Problem& problem, JobRange jobs, Arena& arena) {
   const int size = copied ? pack_size<T>(2 * sizeof(T) * n * n, true) : 1;
   Prefetcher prefetcher;
   const RowsEngine<T> engine(arena, n, Recipe<Kind>::slots, prefetcher);
-  // A turns into the first F, and B into G.
+  // A turns into the first F, and B into G. Those of a doubtful member go back as they came.
   const RowCopies<T> main(arena, n, copied ? size * larger(outputs, 1) : 0),
       pair(arena, n, copied && paired ? size : 0);
   const auto queue = [&](Member next) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/algorithms/band.hpp>
+#include <botrys/algorithms/band_signs.hpp>
 
 #include "cpu/lanes_loader.hpp"
 #include "cpu/lanes_lu.hpp"
@@ -84,7 +85,7 @@ class LanesBand {
     }
   }
 
-  /// Returns the lanes that met a pivot out of the ordinary.
+  /// Returns the lanes whose factors are doubtful.
   [[gnu::flatten]] unsigned factor(const Pack& pack, bool pivoting, Prefetcher& prefetcher) const {
     if (goes_straight(band_)) {
       load_straight(pack);
@@ -94,11 +95,12 @@ class LanesBand {
                          band_.transposed,  band_.conjugated};
       spread_band(Solo{}, band, {0, 0}, shape_, storage_);
     }
+    const Rows largest = largest_in_band(Solo{}, shape_, storage_, pivoting);
     ByReciprocal<T> by;
     BandSteps all{0, shape_.n};
     factor_band(PrefetchingSolo{{}, prefetcher, lines_for<T>(shape_.reach() / 3 + 1)}, shape_,
                 storage_, pivots_, pivoting, by, all);
-    return by.range.odd_lanes();
+    return lane_bits(band_is_doubtful(Solo{}, shape_, storage_, pivots_, largest));
   }
 
   /// Takes the caller's pivots, and returns the lanes with one out of range.

@@ -16,7 +16,7 @@ template <class T>
 struct LanesLu {
   using Rows = IntOf<Vector<T>>;
 
-  /// Returns a bit for each lane that met a pivot out of the ordinary; its factors are useless.
+  /// Returns a bit for each lane whose factors are doubtful.
   /// `diagonal` gets the pivots themselves.
   unsigned (*factor)(Wide<T>* a, Rows* pivots, Wide<T>* diagonal, int n, int pitch,
                      Prefetcher& prefetcher);
@@ -32,6 +32,12 @@ LanesLu<T> fixed_size_lu(int n);
 
 template <class T>
 LanesLu<T> blocked_lu();
+
+/// The lanes that lu_is_doubtful names. The interchanges of each panel of this width reach back to
+/// its start; in the last n % width columns, they do not reach back at all.
+template <class T>
+unsigned doubtful_lanes(const Wide<T>* a, const IntOf<Vector<T>>* pivots, const Wide<T>* diagonal,
+                        int n, int pitch, int panel, IntOf<Vector<T>> largest);
 
 template <class T>
 LanesLu<T> lu_for(int n) {

@@ -15,8 +15,7 @@ struct BlockedLu {
   /// Factors the K columns from k on, and updates those to their right, up to `end`.
   template <int K>
   static BOTRYS_INLINE void factor_panel(W* a, Rows* pivots, W* diagonal, int n, Index pitch, int k,
-                                         int end, PivotRange<Wide<T>>& range,
-                                         Prefetcher& prefetcher) {
+                                         int end, Prefetcher& prefetcher) {
     W* panel = a + k * pitch;
     W inverse{};
     BOTRYS_UNROLL for (int t = 0; t < K; ++t) {
@@ -42,7 +41,7 @@ struct BlockedLu {
       Rows row = Rows{} + (k + t);
       PivotSearch<Wide<T>> search(row, catch_up(k + t));
       BOTRYS_ROLLED for (Index i = k + t + 1; i < n; ++i) search.consider(row += 1, catch_up(i));
-      range.include(search);
+
       inverse = search.inverse();
       pivots[k + t] = search.row;
       diagonal[k + t] = search.pivot;
@@ -70,17 +69,27 @@ struct BlockedLu {
 
   static unsigned factor(W* a, Rows* pivots, W* diagonal, int n, int pitch,
                          Prefetcher& prefetcher) {
-    PivotRange<Wide<T>> range;
+    Vector<T> largest[4] = {};  // chains that overlap in the pipeline
+    BOTRYS_ROLLED for (const W* column = a; column < a + n * pitch; column += pitch) {
+      in_pieces<4>(0, n, [&](auto rows, int i) BOTRYS_LAMBDA {
+        BOTRYS_UNROLL for (int r = 0; r < rows; ++r) {
+          largest[r] = larger_size(largest[r], size(column[i + r]));
+        }
+      });
+    }
+
     in_strips<W>(n, [&](int first, int end) BOTRYS_LAMBDA {
       BOTRYS_ROLLED for (int k = 0; k < first; k += panel_width) {
         prefetcher.step(lines_for<T>(3 * (end - first)));
         apply_factored<panel_width>(a, pivots, n, pitch, k, a + first * pitch, end - first);
       }
       in_pieces<panel_width>(first, end, [&](auto panel, int k) BOTRYS_LAMBDA {
-        factor_panel<panel>(a, pivots, diagonal, n, pitch, k, end, range, prefetcher);
+        factor_panel<panel>(a, pivots, diagonal, n, pitch, k, end, prefetcher);
       });
     });
-    return range.odd_lanes();
+    return doubtful_lanes<T>(a, pivots, diagonal, n, pitch, panel_width,
+                             binade(larger_size(larger_size(largest[0], largest[1]),
+                                                larger_size(largest[2], largest[3]))));
   }
 
   static void solve(const W* lu, const Rows* pivots, int n, int pitch, W* b, int columns) {
@@ -101,10 +110,28 @@ struct BlockedLu {
 }  // namespace
 
 template <class T>
+unsigned doubtful_lanes(const Wide<T>* a, const IntOf<Vector<T>>* pivots, const Wide<T>* diagonal,
+                        int n, int pitch, int panel, IntOf<Vector<T>> largest) {
+  IntOf<Vector<T>> scales[tuning::cpu_rows_lu_from];
+  const auto lu = [=](Index i, Index j)
+                      BOTRYS_LAMBDA { return i == j ? diagonal[i] : a[j * pitch + i]; };
+  const auto interchange = [&](int k) {
+    const int steps = k >= n / panel * panel ? 1 : k % panel == 0 ? panel : 0;
+    auto* reals = reinterpret_cast<Vector<T>*>(scales);
+    for (int t = k; t < k + steps; ++t) exchange_rows(reals, reals + 1, 1, t, pivots[t]);
+  };
+  return lane_bits(lu_is_doubtful(Solo{}, lu, n, largest, scales, interchange));
+}
+
+template <class T>
 LanesLu<T> blocked_lu() {
   return {BlockedLu<T>::factor, BlockedLu<T>::solve, BlockedLu<T>::complete_exchanges};
 }
 
 template LanesLu<BOTRYS_SCALAR> blocked_lu();
+template unsigned doubtful_lanes<BOTRYS_SCALAR>(const Wide<BOTRYS_SCALAR>*,
+                                                const IntOf<Vector<BOTRYS_SCALAR>>*,
+                                                const Wide<BOTRYS_SCALAR>*, int, int, int,
+                                                IntOf<Vector<BOTRYS_SCALAR>>);
 
 }  // namespace botrys::detail::cpu

@@ -16,8 +16,11 @@ struct Fixed {
 
   static unsigned factor(W* __restrict a, Rows* __restrict pivots, W* __restrict diagonal,
                          int /*n*/, int /*pitch*/, Prefetcher& prefetcher) {
-    return Lu::factor(a, pivots, diagonal,
-                      [&](int k) BOTRYS_LAMBDA { prefetcher.step(lines_for<T>(2 * (N - k) + 2)); });
+    const auto signs =
+        Lu::factor(a, pivots, diagonal, LimitsFor<T>{N}.cancellation(),
+                   [&](int k) BOTRYS_LAMBDA { prefetcher.step(lines_for<T>(2 * (N - k) + 2)); });
+    if (__builtin_expect(signs.suspect == 0, 1)) return signs.odd;
+    return doubtful_lanes<T>(a, pivots, diagonal, N, N, 1, signs.largest);
   }
 
   static void solve(const W* lu, const Rows* pivots, int /*n*/, int /*pitch*/, W* b, int columns) {

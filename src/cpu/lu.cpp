@@ -23,7 +23,7 @@ class LuInLanes {
         diagonal_(arena.take<Wide<T>>(n_)),
         determinants_(arena.take<Determinant<Wide<T>>>(a_.groups())),
         values_(arena.take<Wide<T>>(a_.groups())),
-        careful_{arena.take<T>(n_ * n_), arena.take<int>(n_), n_},
+
         lu_loader_(arena, problem.lu, n_, n_, a_.layout()),
         value_loader_(arena, problem.determinant, 1, 1, {1, 1, 1}) {}
 
@@ -37,10 +37,9 @@ class LuInLanes {
         lu_loader_.prefetch(prefetcher_, problem_.lu[next].data, jobs_in_step());
     };
     for_each_pack(batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
-      const Pack sources(batch, first, count, 0);
-      const Slots odd = factor(sources) & sources.live();
-      for_each_slot(odd, [&](int slot) { lu_job(Solo{}, problem_, first + slot, careful_); });
-      for_each_turn(batch, first, count, odd, [&](const Pack& pack) {
+      const Slots doubtful = factor(Pack(batch, first, count, 0));
+      for_each_turn(batch, first, count, [&](Pack& pack) {
+        pack.doubt(problem_.doubts, doubtful);
         problem_.lu.data != nullptr ? store_factors(pack) : store_determinants(pack);
       });
     });
@@ -98,7 +97,7 @@ class LuInLanes {
   Wide<T>* diagonal_;
   Determinant<Wide<T>>* determinants_;
   Wide<T>* values_;
-  LuScratch<T> careful_;
+
   LanesLoader<T> lu_loader_, value_loader_;
   Prefetcher prefetcher_;
 };
@@ -120,14 +119,12 @@ class LuByRows {
         lu_.factors().prefetch(prefetcher_, problem_.lu.read_only(), next, jobs_in_step());
     };
     for_each_pack(batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
-      int verdicts[max_pack] = {};
-      for_each_slot(lu_.prepare(Pack(batch, first, count, 0), prefetcher_), [&](int slot) {
-        verdicts[slot] = factor_into(Solo{}, problem_, first + slot, scratch(slot));
-      });
-      for_each_turn(batch, first, count, 0, [&](const Pack& pack) {
+      const Slots doubtful = lu_.prepare(Pack(batch, first, count, 0), prefetcher_);
+      for_each_turn(batch, first, count, [&](Pack& pack) {
+        pack.doubt(problem_.doubts, doubtful);
         if (problem_.lu.data != nullptr) lu_.factors().store(pack, problem_.lu);
         for_each_slot(pack.live(), [&](int slot) {
-          store_all_but_factors(Solo{}, problem_, pack[slot], scratch(slot), verdicts[slot]);
+          store_all_but_factors(Solo{}, problem_, pack[slot], scratch(slot));
         });
       });
     });

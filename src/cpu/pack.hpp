@@ -2,6 +2,7 @@
 // groups of width<T> members.
 #pragma once
 
+#include <botrys/core/doubts.hpp>
 #include <botrys/core/status_codes.hpp>
 
 #include "cpu/cpu.hpp"
@@ -56,7 +57,31 @@ class Pack {
   /// Slots past the end repeat the last member, which fills the spare lanes with harmless work.
   BOTRYS_INLINE Member operator[](int slot) const {
     slot = smaller(slot, count_ - 1);
-    return consecutive_ ? Member{members_[0].outer, members_[0].inner + slot} : members_[slot];
+    return consecutive_
+               ? Member{members_[0].outer, members_[0].inner + slot, members_[0].position + slot}
+               : members_[slot];
+  }
+
+  /// Leaves these members to the second look, and drops them.
+  void doubt(const Doubts& doubts, Slots slots) {
+    for_each_slot(slots & live_, [&](int slot) { doubts.raise((*this)[slot]); });
+    drop(slots);
+  }
+
+  /// Calls store() while the slots are dropped.
+  template <class Store>
+  BOTRYS_INLINE void without(Slots slots, Store store) {
+    const Slots all = live_;
+    drop(slots);
+    store();
+    live_ = all;
+  }
+
+  /// Leaves one column of these members to the second look, and calls store() for the others.
+  template <class Store>
+  BOTRYS_INLINE void store_column(const Doubts& doubts, Index column, Slots doubtful, Store store) {
+    for_each_slot(doubtful & live_, [&](int slot) { doubts.raise((*this)[slot], column); });
+    without(doubtful, store);
   }
 
   void report_success(const Statuses& info) const {
@@ -98,13 +123,12 @@ BOTRYS_INLINE void for_each_pack(const Batch& batch, JobRange jobs, int size,
   }
 }
 
-/// Calls f(pack) for each turn of `count` jobs, without the `dropped` slots.
+/// Calls f(pack) for each turn of `count` jobs.
 template <class F>
-BOTRYS_INLINE void for_each_turn(const Batch& batch, Index first_job, int count, Slots dropped,
-                                 F f) {
+BOTRYS_INLINE void for_each_turn(const Batch& batch, Index first_job, int count, F f) {
   for (Index turn = 0, turns = batch.turns(); turn < turns; ++turn) {
     Pack pack(batch, first_job, count, turn);
-    pack.drop(dropped);
+
     f(pack);
   }
 }

@@ -37,7 +37,7 @@ class LanesQr {
     for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
       a_loader_.load(problem_.a, Pack(problem_.batch, first, count, 0), q_);
       for (int g = 0; g * w < count; ++g) factor(g);
-      for_each_turn(problem_.batch, first, count, 0, [&](const Pack& pack) {
+      for_each_turn(problem_.batch, first, count, [&](const Pack& pack) {
         q_loader_.store(q_, pack, problem_.q);
         r_loader_.store(r_, pack, problem_.r);
       });
@@ -79,34 +79,33 @@ class LanesLeastSquares {
   void run(JobRange jobs) {
     const auto queue = [&](Member next) { a_.prefetch(prefetcher_, problem_.a[next].data, w); };
     for_each_pack(problem_.batch, jobs, w, prefetcher_, queue, [&](Index first, int count) {
-      a_.load(problem_.a, Pack(problem_.batch, first, count, 0), solver_.a().data);
-      decompose();
-      for_each_turn(problem_.batch, first, count, 0, [&](const Pack& pack) { solve(pack); });
+      decompose(Pack(problem_.batch, first, count, 0));
+      for_each_turn(problem_.batch, first, count, [&](const Pack& pack) { solve(pack); });
     });
   }
 
  private:
-  [[gnu::flatten]] void decompose() {
+  [[gnu::flatten]] void decompose(const Pack& pack) {
     solver_.decompose(PrefetchingSolo{{}, prefetcher_, lines_for<T>(problem_.rows / 8 + 1)},
-                      problem_.tolerance);
+                      problem_.cutoff, [&] { a_.load(problem_.a, pack, solver_.a().data); });
   }
 
   [[gnu::flatten]] void solve(const Pack& pack) const {
     const Matrix<W> y = solver_.y();
-    const auto finite = [&](int rows) {
-      return lane_bits(is_finite(
-          largest_size(Solo{}, rows, 1, [&](Index i, Index) { return largest_part(y(i, 0)); })));
-    };
+
     const bool has_residuals = problem_.residuals.data != nullptr;
-    unsigned good_input = lane_bits(solver_.a_is_finite()), solved = ~0U;
+    unsigned bad_a = lane_bits(!solver_.a_is_finite()), bad_b = 0, overflowed = 0;
     for (Index j = 0; j < problem_.columns; ++j) {
       b_.load(problem_.b.from_column(j), pack, y.data);
-      good_input &= finite(problem_.rows);
+
       RealOf<W> residual{};
       solver_.solve(Solo{}, 1, {has_residuals ? &residual : nullptr, 1, 1});
       for_each_slot(has_residuals ? pack.live() : 0,
                     [&](int slot) { problem_.residuals[pack[slot]](j, 0) = residual[slot]; });
-      solved &= good_input & finite(problem_.unknowns);
+      const auto largest = largest_size(Solo{}, problem_.unknowns, 1,
+                                        [&](Index i, Index) { return largest_part(y(i, 0)); });
+      bad_b |= lane_bits(!solver_.b_is_finite(0));
+      overflowed |= lane_bits(solver_.b_is_finite(0) & !is_finite(largest));
       x_.store(y.data, pack, problem_.x.from_column(j));
     }
     pack.report_success(problem_.info);
@@ -114,8 +113,13 @@ class LanesLeastSquares {
     for_each_slot(problem_.rank.data == nullptr ? 0 : pack.live(), [&](int slot) {
       report(problem_.rank, pack[slot], static_cast<int>(ranks[slot]));
     });
-    for_each_slot(pack.live() & ~solved, [&](int slot) {
-      conclude_least_squares(Solo{}, problem_, pack[slot], (good_input >> slot & 1) != 0, 0);
+    for_each_slot(pack.live() & (bad_a | bad_b | overflowed), [&](int slot) {
+      const auto has = [&](unsigned lanes) { return (lanes >> slot & 1) != 0; };
+      const int outcome = has(bad_a)        ? status::not_finite
+                          : has(overflowed) ? status::overflow
+                                            : status::success;
+      conclude_least_squares(Solo{}, problem_, pack[slot], outcome, !has(bad_b),
+                             static_cast<int>(ranks[slot]));
     });
   }
 

@@ -29,6 +29,7 @@ class RowsEngine {
         product_(Product<T>::by_rows(n)),
         prefetcher_(prefetcher) {}
 
+  BOTRYS_INLINE int n() const { return n_; }
   BOTRYS_INLINE Matrix matrix(int slot) const { return {matrices_ + slot * matrix_size()}; }
   BOTRYS_INLINE V* vector(int slot) const { return vectors_ + slot * pitch_; }
   BOTRYS_INLINE V one(int k) const {

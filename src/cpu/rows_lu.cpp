@@ -31,10 +31,32 @@ class Crout {
         panel_(panel),
         tags_(tags),
         blur_(n < tuning::cpu_rows_lu_from ? 0 : last_tag) {
+    Vector<T> largest{};
+    for (int j = 0; j < vectors_ * w; j += w)
+      largest = larger_size(largest, largest_above(vectors_ * w, j));
+    largest_ = binade(Lanes<RealOf<T>>::from_bits(largest_key(size_key(largest))));
     for (int k = 0; k < lead_; ++k) a_(k, k) = from_real<T>(1);
   }
 
-  bool ordinary() const { return ordinary_; }
+  /// Once it is factored. It first screens a vector of columns at a time.
+  bool is_doubtful() const {
+    const int n = vectors_ * w - lead_;
+    const LimitsFor<T> limits{n};
+    Keys suspect{};
+    for (int j = 0; j < vectors_ * w; j += w) {
+      Vector<T> above = largest_above(j, j), pivots = splat<Vector<T>>(1);
+      for (int t = larger(0, lead_ - j); t < w; ++t) {
+        const Vector<T> row = size(load_wide(&a_(j + t, j), w));
+        above = select(lane_numbers<Keys>() > t, larger_size(above, row), above);
+        pivots = select(lane_numbers<Keys>() == t, row, pivots);
+      }
+      suspect |= (lane_numbers<Keys>() >= lead_ - j) &
+                 (!is_ordinary(pivots) | (binade(above) - binade(pivots) >= limits.cancellation()) |
+                  (binade(larger_size(above, pivots)) > largest_ + limits.growth()));
+    }
+    int scales[last_tag + 1];
+    return any(suspect) && lu_is_doubtful(Solo{}, a_.from(lead_, lead_), n, largest_, scales);
+  }
 
   /// Brings the panel at column k up to date, and finds its first pivot.
   void open(int k, Prefetcher& prefetcher) {
@@ -63,7 +85,7 @@ class Crout {
     const Key tag = last_tag - row;
     const W* const own = panel_ + row / w * w;
     const T pivot = lane(own[t], row % w);
-    ordinary_ &= is_ordinary(size(pivot));
+
     const W inverse = convert<W>(reciprocal(pivot));
     W u[w];
     BOTRYS_UNROLL for (int j = t + 1; j < w; ++j) u[j] = convert<W>(lane(own[j], row % w));
@@ -99,6 +121,17 @@ class Crout {
   }
 
  private:
+  /// The largest size in each of the columns from j on, above a row that starts a vector.
+  BOTRYS_INLINE Vector<T> largest_above(int row, int j) const {
+    Vector<T> largest[2] = {};
+    BOTRYS_ROLLED for (int i = lead_ / 2 * 2; i < row; i += 2) {
+      BOTRYS_UNROLL for (int r = 0; r < 2; ++r) {
+        largest[r] = larger_size(largest[r], size(load_wide(&a_(i + r, j), w)));
+      }
+    }
+    return larger_size(largest[0], largest[1]);
+  }
+
   /// Sizes with the tag in their last bits, so that one integer maximum finds a pivot and its row.
   BOTRYS_INLINE Keys keys(W entries, Keys tags) const {
     return (PivotSearch<W>::key(entries) & ~blur_) | (tags & (blur_ | ~last_tag));
@@ -209,9 +242,9 @@ class Crout {
   int* pivots_ = nullptr;
   W* panel_ = nullptr;  ///< For each square of rows, its columns.
   Keys* tags_ = nullptr;
-  Key blur_ = 0;   ///< The bits of a size that a search may ignore.
-  int pivot_ = 0;  ///< The row of the next one.
-  bool ordinary_ = true;
+  Key blur_ = 0;     ///< The bits of a size that a search may ignore.
+  int pivot_ = 0;    ///< The row of the next one.
+  int largest_ = 0;  ///< The binade of the largest entry of A.
 };
 
 /// Factors a few matrices in step, so that one's search for a pivot overlaps the others' work.
@@ -258,7 +291,7 @@ Slots RowsLu<T>::prepare(const Pack& pack, Prefetcher& prefetcher) const {
                   panels_ + g * vectors * width<T>, tags_ + g * vectors};
     }
     factor_in_step(group, group + count, n_, prefetcher);
-    for (int g = 0; g < count; ++g) odd |= Slots{!group[g].ordinary()} << (first + g);
+    for (int g = 0; g < count; ++g) odd |= Slots{group[g].is_doubtful()} << (first + g);
   }
   return odd;
 }

@@ -22,7 +22,7 @@ class RowsLu {
     if (!source_.sparsity) copies_.prefetch(prefetcher, source_.stored, first, pack_size_);
   }
 
-  /// Returns the slots that met a pivot out of the ordinary; their factors are useless.
+  /// Returns the slots whose factors are doubtful.
   Slots prepare(const Pack& pack, Prefetcher& prefetcher) const;
 
   /// In LAPACK's format, with member s for slot s. Their padding is that of the identity.

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_solve.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 
 #include "cpu/lanes_factors.hpp"
 #include "cpu/rows_lu.hpp"
@@ -38,7 +38,7 @@ class BroadcastSolve {
         triangles_(arena.take<T>(n_ * pitch_)),
         exchanges_(arena.take<int>(n_)),
         y_(arena.take<Wide<T>>(max_pack / w * pitch_)),
-        careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1},
+
         b_(arena, as_lanes(problem.b), n_, 1, {1, pitch_, pitch_}),
         x_(arena, as_lanes(problem.x), n_, 1, {1, pitch_, pitch_}) {}
 
@@ -69,7 +69,7 @@ class BroadcastSolve {
     for (int slot = 0; slot < count; ++slot) {
       source_.extract(slot, triangles_, pitch_, exchanges_);
       if ((odd >> slot & 1) != 0) {
-        solve_job(Solo{}, problem_, first_job + slot, careful_);
+        problem_.doubts.raise(problem_.batch, first_job + slot);
       } else {
         for_each_member(problem_.batch, first_job + slot,
                         [&](Member member) { solve_columns(member); });
@@ -80,12 +80,14 @@ class BroadcastSolve {
 
   void solve_columns(Member member) {
     for (Index first = 0; first < problem_.columns; first += max_pack) {
-      const Pack pack(static_cast<int>(smaller<Index>(max_pack, problem_.columns - first)));
+      Pack pack(static_cast<int>(smaller<Index>(max_pack, problem_.columns - first)));
       const auto b = problem_.b.from_column(first).columns_as_members(member);
       const auto x = problem_.x.from_column(first).columns_as_members(member);
       queue(b, x, {0, max_pack});
       problem_.inverts ? set_identity(first, pack) : b_.load(b, pack, y_);
-      if (solve(pack) != 0) return fail_solve(Solo{}, problem_, member, first);
+      const Slots failed = solve(pack);
+      for_each_slot(failed, [&](int slot) { problem_.doubts.raise(member, first + slot); });
+      pack.drop(failed);
       x_.store(y_, pack, x);
     }
     report(problem_.info, member, status::success);
@@ -98,20 +100,18 @@ class BroadcastSolve {
                                                       batch.copies - first_job % batch.copies));
     if (source_.prepare(Pack(batch, first_job, 1, 0), prefetcher_) & 1) {
       for (int slot = 0; slot < count; ++slot)
-        solve_job(Solo{}, problem_, first_job + slot, careful_);
+        problem_.doubts.raise(problem_.batch, first_job + slot);
       return count;
     }
     source_.extract(0, triangles_, pitch_, exchanges_);
-    for_each_turn(batch, first_job, count, 0, [&](Pack& pack) {
+    for_each_turn(batch, first_job, count, [&](Pack& pack) {
       pack.report_success(problem_.info);
       if (pack.consecutive())
         queue(problem_.b, problem_.x, {pack[0].outer, pack[0].inner + batch.copies});
       for (Index j = 0; j < problem_.columns; ++j) {
         b_.load(problem_.b.from_column(j), pack, y_);
-        const Slots failed = solve(pack);
-        for_each_slot(failed, [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], j); });
-        pack.drop(failed);
-        x_.store(y_, pack, problem_.x.from_column(j));
+        pack.store_column(problem_.doubts, j, solve(pack),
+                          [&] { x_.store(y_, pack, problem_.x.from_column(j)); });
       }
     });
     return count;
@@ -157,7 +157,7 @@ class BroadcastSolve {
   T* triangles_;
   int* exchanges_;
   Wide<T>* y_;  ///< One column for each group.
-  LuScratch<T> careful_;
+
   LanesLoader<T> b_, x_;
   Prefetcher prefetcher_;
 };

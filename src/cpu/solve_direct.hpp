@@ -7,7 +7,7 @@
 #pragma once
 
 #include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_solve.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 #include <optional>
 
 #include "cpu/lanes_lu.hpp"
@@ -35,8 +35,7 @@ class DirectSolve {
         lu_(problem.factors.given ? std::nullopt : std::optional(RowsLu<T>(arena, problem))),
         size_(lu_ ? lu_->pack_size() : tuning::cpu_direct_solves(n_ * n_ * sizeof(T))),
         lead_(lu_ ? lu_->factors().lead() : 0),
-        x_(arena.take<T>(size_ * columns_ * pitch_ + w)),
-        careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1} {
+        x_(arena.take<T>(size_ * columns_ * pitch_ + w)) {
     const Factors factors = problem.factors;
     const int sweeps = int{factors.lower != Sweep::absent} + int{factors.upper != Sweep::absent};
     const int squares = sweeps * (pitch_ / w) * (pitch_ / w + 1) / 2;
@@ -50,16 +49,15 @@ class DirectSolve {
     const Matrices<const T> a = problem_.a.stored;
     const auto queue = [&](Member next) { prefetch(next); };
     for_each_pack(problem_.batch, jobs, size_, prefetcher_, queue, [&](Index first, int count) {
-      const Pack pack(problem_.batch, first, count, 0);
+      Pack pack(problem_.batch, first, count, 0);
       odd_ = lu_ ? lu_->prepare(pack, prefetcher_) : 0;
       for (int slot = 0; slot < count; ++slot)
         load(pack[slot], lu_ ? lu_->pivots()[{0, slot}].read_only() : problem_.pivots[pack[slot]],
              slot);
       lu_ ? sweep_both(Pack(count), lu_->factors().padded().read_only(), false)
           : sweep_both(pack, a, problem_.a.conjugated);
-      for_each_slot(odd_ & pack.live(),
-                    [&](int slot) { solve_job(Solo{}, problem_, first + slot, careful_); });
-      for_each_slot(pack.live() & ~odd_, [&](int slot) { store(pack[slot], slot); });
+      pack.doubt(problem_.doubts, odd_);
+      for_each_slot(pack.live(), [&](int slot) { store(pack[slot], slot); });
     });
   }
 
@@ -114,8 +112,10 @@ class DirectSolve {
     const int n = n_;
     for (int c = 0; c < columns_; ++c) {
       T* x = unknowns(slot, c) + lead_;
-      if (!is_finite(x[problem_.factors.last_unknown(n)]))
-        return fail_solve(Solo{}, problem_, member, c);
+      if (!is_finite(x[problem_.factors.last_unknown(n)])) {
+        problem_.doubts.raise(member, c);
+        continue;
+      }
       for (int k = n - 1; problem_.factors.pivots_last && k >= 0; --k)
         exchange_values(x[k], x[problem_.pivots[member](k, 0) - 1]);
       const Matrix<T> to = problem_.x[member].from(0, c);
@@ -227,7 +227,7 @@ class DirectSolve {
   int size_;
   int lead_;  ///< The padding before the factors, and before each x.
   T* x_;
-  LuScratch<T> careful_;
+
   Index lines_;  ///< To prefetch with each square.
   Slots odd_ = 0;
   Prefetcher prefetcher_;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <botrys/algorithms/team_solve.hpp>
 
 #include "cpu/lanes_loader.hpp"
 #include "cpu/lanes_lu.hpp"
@@ -28,7 +27,7 @@ class InterleavedSolve {
       : problem_(problem),
         n_(problem.n),
         y_(arena.take<W>(n_ * groups)),
-        order_(arena.take<int>(n_)),
+
         b_(arena, problem.b, n_, 1, {groups, 1, 1}),
         x_(arena, problem.x, n_, 1, {groups, 1, 1}) {}
 
@@ -37,13 +36,9 @@ class InterleavedSolve {
   void run(JobRange jobs) {
     for (Index first = jobs.begin; first < jobs.end; first += size) {
       Pack pack(problem_.batch, first, static_cast<int>(smaller<Index>(size, jobs.end - first)), 0);
-      const Slots odd = solve(pack) & pack.live();
       pack.report_success(problem_.info);
-      pack.drop(odd);
+      pack.doubt(problem_.doubts, solve(pack));
       x_.store(y_, pack, problem_.x);
-      for_each_slot(odd, [&](int slot) {
-        solve_where_given(Solo{}, problem_, first + slot, order_, {reinterpret_cast<T*>(y_), 1, 0});
-      });
     }
   }
 
@@ -121,7 +116,7 @@ class InterleavedSolve {
   const SolveProblem<T>& problem_;
   int n_;
   W* y_;  ///< For each row, all groups.
-  int* order_;
+
   LanesLoader<T> b_, x_;
 };
 

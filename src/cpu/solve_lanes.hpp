@@ -4,7 +4,7 @@
 #include "cpu/lanes_factors.hpp"
 
 #include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_solve.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
 
 namespace botrys::detail::cpu {
 
@@ -19,7 +19,7 @@ class LanesSolve {
         factors_(arena, problem, block_),
         pitch_(factors_.matrices().pitch()),
         b_(arena.take<Wide<T>>(factors_.matrices().groups() * block_ * pitch_)),
-        careful_{arena.take<T>(n_ * (n_ + 1)), arena.take<int>(n_), n_ + 1},
+
         block_loaders_(loaders(arena, block_)),
         rest_loaders_(loaders(arena, rest_)) {}
 
@@ -33,10 +33,11 @@ class LanesSolve {
       block_loaders_.x.prefetch(prefetcher_, problem_.x[next].data, jobs_in_step());
     };
     for_each_pack(batch, jobs, jobs_in_step(), prefetcher_, queue, [&](Index first, int count) {
-      const Pack sources(batch, first, count, 0);
-      const Slots odd = factors_.prepare(sources, prefetcher_) & sources.live();
-      for_each_slot(odd, [&](int slot) { solve_job(Solo{}, problem_, first + slot, careful_); });
-      for_each_turn(batch, first, count, odd, [&](Pack& pack) { solve(pack); });
+      const Slots doubtful = factors_.prepare(Pack(batch, first, count, 0), prefetcher_);
+      for_each_turn(batch, first, count, [&](Pack& pack) {
+        pack.doubt(problem_.doubts, doubtful);
+        solve(pack);
+      });
     });
   }
 
@@ -64,9 +65,19 @@ class LanesSolve {
         failed |= Slots{factors_.solve(g, b, columns, prefetcher_)} << (g * width<T>);
       }
       for_each_slot(failed & pack.live(),
-                    [&](int slot) { fail_solve(Solo{}, problem_, pack[slot], first); });
-      pack.drop(failed);
-      loader.x.store(b_, pack, problem_.x.from_column(first));
+                    [&](int slot) { store_finite(pack[slot], slot, first, columns); });
+      pack.without(failed, [&] { loader.x.store(b_, pack, problem_.x.from_column(first)); });
+    }
+  }
+
+  /// Stores those of one slot's columns that are finite, and leaves the others to the second look.
+  [[gnu::noinline]] void store_finite(Member member, int slot, Index first, int columns) const {
+    const Wide<T>* group = b_ + slot / width<T> * block_ * pitch_;
+    for (int j = 0; j < columns; ++j) {
+      const auto x = [&](Index i, Index) { return lane(group[j * pitch_ + i], slot % width<T>); };
+      const bool finite = all_finite(Solo{}, x, n_, 1);
+      for (int i = 0; finite && i < n_; ++i) problem_.x[member](i, first + j) = x(i, 0);
+      if (!finite) problem_.doubts.raise(member, first + j);
     }
   }
 
@@ -82,7 +93,7 @@ class LanesSolve {
   LanesFactors<T> factors_;
   int pitch_;
   Wide<T>* b_;
-  LuScratch<T> careful_;
+
   Loaders block_loaders_, rest_loaders_;
   Prefetcher prefetcher_;
 };

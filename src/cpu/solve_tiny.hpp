@@ -2,7 +2,7 @@
 // longer than solving by it. It is compiled for each size, and has no SIMD.
 #pragma once
 
-#include <botrys/algorithms/team_solve.hpp>
+#include <botrys/algorithms/pivots.hpp>
 #include <botrys/core/arena.hpp>
 
 #include "cpu/pack.hpp"
@@ -59,18 +59,12 @@ class TinyTriangles {
         BOTRYS_UNROLL for (int i = 0; i < N; ++i) x(i, 0) = y[i];
         report(p.info, {0, job}, status::success);
       } else {
-        solve_carefully(job);
+        p.doubts.raise({0, job, job});
       }
       a.data += p.a.stored.inner_stride;
       b.data += p.b.inner_stride;
       x.data += p.x.inner_stride;
     }
-  }
-
-  [[gnu::noinline]] void solve_carefully(Index job) const {
-    int order[largest];
-    T y[largest];
-    solve_where_given(Solo{}, problem_, job, order, {y, 1, 0});
   }
 
   const SolveProblem<T>& problem_;

@@ -1,9 +1,7 @@
 // tridiagonal_solve with one right-hand side on the CPU, with one system in each SIMD lane. The
 // side rides along with the elimination, so no multiplier is kept. It rounds as algorithms/band.hpp
-// does.
+// does, and doubts as algorithms/band_signs.hpp does.
 #pragma once
-
-#include <botrys/algorithms/team_band.hpp>
 
 #include "cpu/lanes_band.hpp"
 
@@ -41,7 +39,7 @@ class LanesTridiagonal {
                  {arena, above_, n_ - 1, 1, layout_},
                  {arena, problem.b, n_, 1, layout_},
                  {arena, problem.x, n_, 1, layout_}},
-        careful_(problem, arena),
+
         solid_(below_.row_stride == 1 && above_.row_stride == 1 &&
                problem.a.diagonal.column_stride == 1 && problem.b.row_stride == 1) {}
 
@@ -70,8 +68,7 @@ class LanesTridiagonal {
         failed |= Slots{solve(rows_ + g * (n_ | 1), fetch)} << (g * w);
       }
       pack.report_success(problem_.info);
-      for_each_slot(failed & pack.live(), [&](int slot) { careful_.redo(Solo{}, pack[slot], 0); });
-      pack.drop(failed);
+      pack.doubt(problem_.doubts, failed);
       loaders_[4].store(&rows_->side, pack, problem_.x);
     });
   }
@@ -116,6 +113,11 @@ class LanesTridiagonal {
     rows[n - 1].above = W{};
     Row own = read(0);
     ByReciprocal<T> by;
+    const BandCancellation<RealOf<T>> small(n);
+    // The largest products that were subtracted from own.diagonal and own.above, and the last of
+    // those from own.diagonal, times small.of_row.
+    Vector<T> in_diagonal{}, in_above{}, last{};
+    MaskOf<Vector<T>> cancelled{};
     BOTRYS_ROLLED for (int j = 1; j < n; ++j) {
       if (j % w == w / 2) fetch(j + w / 2);
       prefetcher_.step(lines_for<T>(4));
@@ -125,6 +127,11 @@ class LanesTridiagonal {
                   select(exchanges, next.diagonal, own.above), select(exchanges, next.above, W{}),
                   select(exchanges, next.side, own.side)};
       const W multiplier = select(exchanges, own.diagonal, next.below) * u.below;
+      const Vector<T> l = size(multiplier), pivot = larger(size(next.below), size(own.diagonal));
+      cancelled |= select(exchanges, l * pivot < last, pivot < small.of_pivot * in_diagonal);
+      in_diagonal = larger(select(exchanges, in_above, Vector<T>{}), l * size(u.diagonal));
+      in_above = l * size(u.above);
+      last = l * (small.of_row * size(u.diagonal));
       own.diagonal =
           subtract_product(select(exchanges, own.above, next.diagonal), multiplier, u.diagonal);
       own.above = subtract_product(select(exchanges, W{}, next.above), multiplier, u.above);
@@ -139,7 +146,8 @@ class LanesTridiagonal {
                u.below;
       second = std::exchange(nearest, u.side);
     }
-    return by.range.odd_lanes() | lane_bits(!is_finite(nearest));
+    cancelled |= size(own.diagonal) < small.of_pivot * in_diagonal;
+    return by.range.odd_lanes() | lane_bits(cancelled | !is_finite(nearest));
   }
 
   const BandSolveProblem<T>& problem_;
@@ -149,7 +157,7 @@ class LanesTridiagonal {
   LanesLayout layout_;
   Row* rows_;
   LanesLoader<T> loaders_[5];
-  BandSolver<T> careful_;
+
   bool solid_;
   Prefetcher prefetcher_;
 };

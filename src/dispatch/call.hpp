@@ -15,9 +15,6 @@
 
 namespace botrys::detail {
 
-/// Throws std::runtime_error if this CPU cannot run the CPU path.
-void require_cpu_instructions();
-
 /// Returns f(T{}), for the scalar's T.
 template <class F>
 auto with_scalar(Scalar scalar, F f) {

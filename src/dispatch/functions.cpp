@@ -67,20 +67,11 @@ void run_function(const Exec& exec, FunctionArguments& arguments, const Options&
       : call.path() != Path::vendor ? call.arrange({&a}, tuning::times_per_job)
                                     : call.arrange({}, 1);
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
-    const FunctionProblem<T, Kind> problem{batch,
-                                           a.as<const T>(),
-                                           arguments.f.as<T>(),
-                                           arguments.info.as<int>(),
-                                           n,
-                                           b.as<const T>(),
-                                           arguments.g.as<T>(),
-                                           t.as<const RealOf<T>>(),
-                                           static_cast<RealOf<T>>(arguments.time),
-                                           columns,
-                                           arguments.f_step,
-                                           arguments.first,
-                                           arguments.last,
-                                           arguments.adjoint};
+    const FunctionProblem<T, Kind> problem{
+        {Kind, batch, a.as<const T>(), arguments.f.as<T>(), arguments.info.as<int>(), n,
+         b.as<const T>(), arguments.g.as<T>(), t.as<const RealOf<T>>(),
+         static_cast<RealOf<T>>(arguments.time), columns, arguments.f_step, arguments.first,
+         arguments.last, arguments.adjoint}};
     return Launch(exec, problem, call.path());
   });
 }

@@ -6,7 +6,6 @@
 #include <botrys/core/kokkos.hpp>
 
 #include "cpu/cpu.hpp"
-#include "dispatch/labels.hpp"
 #include "tuning/paths.hpp"
 
 namespace botrys::detail {
@@ -33,8 +32,9 @@ class HostThreads {
 
   std::size_t workspace_bytes() const { return threads_ * scratch_bytes_; }
 
-  template <class Exec, class Problem>
-  void run(const Exec& exec, const char* call, const Problem& problem, std::byte* workspace) const {
+  /// label() names the kernel.
+  template <class Exec, class Label, class Problem>
+  void run(const Exec& exec, Label label, const Problem& problem, std::byte* workspace) const {
     const Index jobs = problem.batch.jobs();
     // A parallel region takes longer than a small call.
     if (threads_ == 1 && !Kokkos::Tools::profileLibraryLoaded())
@@ -46,8 +46,7 @@ class HostThreads {
                  workspace + thread * scratch_bytes_);
       }
     };
-    Kokkos::parallel_for(label_of(call, Path::cpu),
-                         Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
+    Kokkos::parallel_for(label(), Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
   }
 
  private:

@@ -1,111 +1,126 @@
-// Runs one problem on the path that was chosen for it.
+// Runs one problem: the kernels of its path, and then the second look at whatever they doubt.
 #pragma once
 
-#include <botrys/core/options.hpp>
-#include <optional>
-#include <string>
+#include <cstring>
 
-#include "dispatch/host_threads.hpp"
-#include "gpu/blocked/blocked.hpp"
-#include "team/team.hpp"
-#include "tuning/crossovers.hpp"
-#include "vendor/vendor.hpp"
+#include "dispatch/first_look.hpp"
 
 namespace botrys::detail {
 
-/// How many jobs it takes to keep the instance busy.
-template <class Exec>
-Index wanted_jobs(const Exec& exec, Path path) {
-  if (path == Path::vendor) return 1;  // it finds its own parallelism
-  if (is_gpu<Exec>) return path == Path::gpu ? tuning::gpu_jobs : tuning::gpu_teams;
-  return Index{exec.concurrency()} * (path == Path::cpu ? tuning::cpu_jobs_per_thread : 1);
+/// Throws std::runtime_error if this CPU cannot run the code that was compiled for BOTRYS_CPU_ARCH.
+void require_cpu_instructions();
+
+template <class Problem>
+concept CanBeDoubted = requires(Problem problem) { problem.doubts; };
+
+/// One second look serves the whole exponential family.
+template <class Problem>
+Doubtful<Problem> doubtful_of(const Problem& problem) {
+  return {problem};
 }
 
-/// The path of a product that is one step of a call on `path`.
-template <class Exec>
-Path product_path(Path path, Index largest_extent) {
-  const int limit = is_gpu<Exec> ? tuning::gemm.gpu.tuned_to : tuning::gemm.cpu.tuned_to;
-  return (path == Path::cpu || path == Path::gpu) && largest_extent > limit ? Path::team : path;
+template <class T, Function Kind>
+Doubtful<FunctionOperands<T>> doubtful_of(const FunctionProblem<T, Kind>& problem) {
+  return {problem};
 }
 
-/// A problem on the cpu or the gpu path.
-template <class Exec, class Problem>
-class TunedLaunch {
-  static constexpr bool takes_gpu_workspace = requires { Problem::takes_gpu_workspace; };
+/// How many results of a member can be in doubt.
+template <class Problem>
+Index results_of(const Problem& problem) {
+  if constexpr (requires { problem.columns; }) return larger<Index>(1, problem.columns);
+  return 1;
+}
 
+/// Both looks, at members whose doubts fit in the workspace together. They follow one another, so
+/// they share the rest of it.
+template <class Exec, class Problem, class First>
+class BothLooks {
  public:
-  TunedLaunch(const Exec& exec, const Problem& problem) : exec_(exec), problem_(problem) {
+  BothLooks(const Exec& exec, const Problem& problem, Path path)
+      : exec_(exec), first_(exec, problem, path), second_(doubtful_of(problem)) {
     if (problem.batch.size() == 0) return;
-    if constexpr (!is_gpu<Exec>) {
-      threads_ = HostThreads(exec.concurrency(), problem);
-      workspace_ = threads_.workspace_bytes();
-    } else if constexpr (takes_gpu_workspace) {
-      workspace_ = gpu::run(exec, {}, problem, nullptr);
-    } else if constexpr (gpu::has_blocked<Problem>) {
-      if (gpu::is_blocked(exec, problem)) workspace_ = gpu::run_blocked({exec}, problem);
+    const Index words = Doubts::words_for(problem.batch.size() * results_of(problem));
+    doubt_bytes_ = round_up(words * sizeof(Doubts::Word), Arena::alignment);
+    if constexpr (is_gpu<Exec>) {
+      second_bytes_ = gpu::look_again(exec, nullptr, second_, nullptr);
+    } else {
+      require_cpu_instructions();
+      threads_ = HostThreads(exec.concurrency(), second_);
+      second_bytes_ = threads_.workspace_bytes();
     }
   }
 
-  std::size_t workspace_bytes() const { return workspace_; }
+  std::size_t workspace_bytes() const {
+    return doubt_bytes_ + std::max(first_.workspace_bytes(), second_bytes_);
+  }
 
-  void run(const char* call, [[maybe_unused]] std::byte* workspace) const {
-    if (problem_.batch.size() == 0) return;
-    const std::string label = is_gpu<Exec> ? label_of(call, Path::gpu) : std::string();
-    if constexpr (!is_gpu<Exec>) {
-      threads_.run(exec_, call, problem_, workspace);
-    } else if constexpr (takes_gpu_workspace) {
-      gpu::run(exec_, label, problem_, workspace);
-    } else if constexpr (gpu::has_blocked<Problem>) {
-      gpu::is_blocked(exec_, problem_)
-          ? void(gpu::run_blocked({exec_, &label, workspace}, problem_))
-          : gpu::run(exec_, label, problem_);
+  void run(const char* call, std::byte* workspace) {
+    if (doubt_bytes_ == 0) return;
+    const Doubts doubts{reinterpret_cast<Doubts::Word*>(workspace), results_of(second_.problem)};
+    first_.record_in(second_.problem.doubts = doubts);
+    const auto label = [&] { return std::string(call) + "[second look]"; };
+    if constexpr (is_gpu<Exec>) {
+      const std::string text = label();
+      gpu::clear(exec_, text, workspace, doubt_bytes_);
+      first_.run(call, workspace + doubt_bytes_);
+      gpu::look_again(exec_, &text, second_, workspace + doubt_bytes_);
     } else {
-      gpu::run(exec_, label, problem_);
+      std::memset(workspace, 0, doubt_bytes_);
+      first_.run(call, workspace + doubt_bytes_);
+      if (doubts.any()) threads_.run(exec_, label, second_, workspace + doubt_bytes_);
     }
   }
 
  private:
   const Exec& exec_;
-  Problem problem_;
+  First first_;
+  decltype(doubtful_of(std::declval<Problem>())) second_;
   HostThreads threads_;
-  std::size_t workspace_ = 0;
+  std::size_t doubt_bytes_ = 0, second_bytes_ = 0;
 };
 
-/// A problem on any path.
-template <class Exec, class Problem>
+/// A problem on any path. `First` is a FirstLook, or behaves as one.
+template <class Exec, class Problem, class First = FirstLook<Exec, Problem>>
 class Launch {
+  using Part = std::conditional_t<CanBeDoubted<Problem>, BothLooks<Exec, Problem, First>, First>;
+
  public:
   Launch(const Exec& exec, const Problem& problem, Path path)
       : exec_(exec), problem_(problem), path_(path) {
-    if (problem.batch.size() == 0) return;
-    if (path == Path::team) {
-      workspace_ = team::workspace_bytes(exec, problem);
-    } else if (path != Path::vendor) {
-      workspace_ = tuned_.emplace(exec, problem).workspace_bytes();
-    } else if constexpr (vendor::serves<Exec, Problem>) {
-      workspace_ = vendor::workspace_bytes(exec, problem);
-    }
+    if (problem.batch.size() <= members_at_once()) whole_.emplace(exec, problem, path);
   }
 
-  std::size_t workspace_bytes() const { return workspace_; }
+  std::size_t workspace_bytes() const {
+    std::size_t bytes = 0;
+    for_each_part([&](const Part& part) { bytes = std::max(bytes, part.workspace_bytes()); });
+    return bytes;
+  }
 
   void run(const char* call, std::byte* workspace) const {
-    if (problem_.batch.size() == 0) return;
-    if (tuned_) {
-      tuned_->run(call, workspace);
-    } else if (path_ == Path::team) {
-      team::run(exec_, label_of(call, path_), problem_, workspace);
-    } else if constexpr (vendor::serves<Exec, Problem>) {
-      vendor::run(exec_, label_of(call, path_), problem_, workspace);
-    }
+    for_each_part([&](Part& part) { part.run(call, workspace); });
   }
 
  private:
+  Index members_at_once() const {
+    if constexpr (std::is_same_v<Part, First>) return problem_.batch.size();
+    return larger<Index>(1, tuning::most_doubts / results_of(problem_));
+  }
+
+  template <class F>
+  void for_each_part(F f) const {
+    if (whole_) return f(*whole_);
+    Problem some = problem_;
+    for (Index first = 0; first < problem_.batch.size(); first += some.batch.size()) {
+      some.batch = problem_.batch.part(first, members_at_once());
+      Part part(exec_, some, path_);
+      f(part);
+    }
+  }
+
   const Exec& exec_;
   Problem problem_;
   Path path_;
-  std::optional<TunedLaunch<Exec, Problem>> tuned_;
-  std::size_t workspace_ = 0;
+  mutable std::optional<Part> whole_;
 };
 
 }  // namespace botrys::detail

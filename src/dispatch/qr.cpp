@@ -38,8 +38,7 @@ void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& 
   call.choose_path({rows, unknowns, std::min<Index>(columns, 1)}, tuning::least_squares);
   const Batch& batch = call.arrange({&a}, least_turns(unknowns, columns));
   call.run(arguments.scalar, [&, m = rows, n = unknowns]<class T>(T /*type*/) {
-    const auto cutoff =
-        static_cast<RealOf<T>>(tolerance.value_or(std::max(m, n) * Format<RealOf<T>>::epsilon));
+    const auto cutoff = RankCutoff<RealOf<T>>::of(tolerance.value_or(-1), m, n);
     const LeastSquaresProblem<T> problem{batch,
                                          a.as<const T>(),
                                          b.as<const T>(),

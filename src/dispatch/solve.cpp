@@ -55,7 +55,7 @@ void dispatch(const Exec& exec, SolveArguments arguments, const Options& options
                                   form.factors,
                                   pivots.as<const int>(),
                                   !b};
-    return SlicedSolve(exec, problem, call.path());
+    return Launch<Exec, SolveProblem<T>, SlicedSolve<Exec, T>>(exec, problem, call.path());
   });
 }
 

@@ -1,13 +1,20 @@
 // A few systems with very many right-hand sides would leave most of the hardware idle. Such a
 // problem is cut into slices of columns, which the kernels take for members of a second batch axis.
-// A last kernel then gives each system one status.
+// They record their doubts as those of the whole systems.
 #pragma once
 
-#include <botrys/core/arena.hpp>
-
 #include "dispatch/launch.hpp"
+#include "team/kernels.hpp"
 
 namespace botrys::detail {
+
+struct ReportSuccess {
+  Statuses info;
+
+  KOKKOS_FUNCTION void operator()(Index m, Index /*row*/, Index /*column*/) const {
+    report(info, {0, m}, status::success);
+  }
+};
 
 template <class Exec, class T>
 class SlicedSolve {
@@ -31,35 +38,39 @@ class SlicedSolve {
     }
     full_slices_ = problem.columns / width_;
     slices_ = ceil_div(problem.columns, width_);
-    status_bytes_ = round_up(batch.size() * slices_ * sizeof(int), Arena::alignment);
   }
 
   std::size_t workspace_bytes() const {
     std::size_t bytes = 0;
-    for_each_part(nullptr,
-                  [&](const auto& launch) { bytes = std::max(bytes, launch.workspace_bytes()); });
-    return status_bytes_ + bytes;
+    for_each_part([&](const auto& part) { bytes = std::max(bytes, part.workspace_bytes()); });
+    return bytes;
+  }
+
+  void record_in(const Doubts& doubts) {
+    problem_.doubts = doubts;
+    if (whole_) whole_->record_in(doubts);
   }
 
   void run(const char* call, std::byte* workspace) const {
-    auto* statuses = reinterpret_cast<int*>(workspace);
-    for_each_part(statuses,
-                  [&](const auto& launch) { launch.run(call, workspace + status_bytes_); });
-    if (width_ != 0) team::merge_slices(exec_, problem_, statuses, slices_);
+    for_each_part([&](const auto& part) { part.run(call, workspace); });
+    if (width_ != 0 && problem_.info.data != nullptr) {
+      const std::string label = std::string(call) + "[statuses]";
+      team::Kernels<Exec>{exec_, label, 0, problem_.batch.size()}.entries(
+          1, 1, ReportSuccess{problem_.info});
+    }
   }
 
  private:
   template <class F>
-  void for_each_part(int* statuses, F f) const {
+  void for_each_part(F f) const {
     if (whole_) return f(*whole_);
-    f(Launch(exec_, part(0, full_slices_, width_, statuses), path_));
-    if (slices_ > full_slices_) {
-      f(Launch(exec_, part(full_slices_, 1, problem_.columns % width_, statuses), path_));
-    }
+    f(FirstLook(exec_, part(0, full_slices_, width_), path_));
+    if (slices_ > full_slices_)
+      f(FirstLook(exec_, part(full_slices_, 1, problem_.columns % width_), path_));
   }
 
   /// The `count` slices from `first` on, of each system.
-  SolveProblem<T> part(Index first, Index count, Index columns, int* statuses) const {
+  SolveProblem<T> part(Index first, Index count, Index columns) const {
     const auto slice = [&](auto operand, Index step) {
       operand = operand.from_column(first * step);
       operand.outer_stride = operand.inner_stride;
@@ -71,22 +82,22 @@ class SlicedSolve {
              problem_.a.sparsity},
             slice(problem_.b, width_),
             slice(problem_.x, width_),
-            {statuses == nullptr ? nullptr : statuses + first, slices_, 1},
+            {},
             columns,
             problem_.n,
             problem_.factors,
             slice(problem_.pivots, 0),
-            problem_.inverts};
+            problem_.inverts,
+            {problem_.doubts.words, problem_.columns, first * width_, count, columns}};
   }
 
   const Exec& exec_;
   SolveProblem<T> problem_;
   Path path_;
-  std::optional<Launch<Exec, SolveProblem<T>>> whole_;
+  std::optional<FirstLook<Exec, SolveProblem<T>>> whole_;
   Index width_ = 0;  ///< Columns in a slice, or 0 if the problem stays whole.
   Index full_slices_ = 0;
   Index slices_ = 0;
-  std::size_t status_bytes_ = 0;
 };
 
 }  // namespace botrys::detail

@@ -3,6 +3,8 @@
 
 #include <botrys/core/kokkos.hpp>
 #include <cstddef>
+#include <stdexcept>
+#include <string>
 
 namespace botrys::detail::gpu {
 
@@ -38,6 +40,21 @@ inline Device device_of(const Kokkos::HIP& /*exec*/) {
   const hipDeviceProp_t& device = Kokkos::HIP::hip_device_prop();
   return {device.sharedMemPerBlock, device.multiProcessorCount, false};
 }
+#endif
+
+#ifdef BOTRYS_RUNTIME
+inline void check_launch(const std::string& label, Error error) {
+  if (error != BOTRYS_RUNTIME(Success))
+    throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
+}
+
+/// In the order of the instance's stream. Kokkos takes longer over it.
+inline void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes) {
+  check_launch(label, BOTRYS_RUNTIME(SetDevice)(queue_of(exec).device));
+  check_launch(label, BOTRYS_RUNTIME(MemsetAsync)(memory, 0, bytes, stream_of(exec)));
+}
+#else
+void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes);
 #endif
 
 }  // namespace botrys::detail::gpu

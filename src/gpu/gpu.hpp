@@ -4,6 +4,7 @@
 #include <botrys/core/kokkos.hpp>
 #include <botrys/core/problems.hpp>
 #include <string>
+#include "runtime/second_look.hpp"
 
 namespace botrys::detail::gpu {
 
@@ -15,5 +16,10 @@ void run(const GpuSpace& exec, const std::string& label, const Problem& problem)
 template <class Problem>
 std::size_t run(const GpuSpace& exec, const std::string& label, const Problem& problem,
                 std::byte* workspace);
+
+/// Launches the second look, if there is a label. Returns the bytes of workspace that it needs.
+template <class Problem>
+std::size_t look_again(const GpuSpace& exec, const std::string* label,
+                       const Doubtful<Problem>& doubtful, std::byte* workspace);
 
 }  // namespace botrys::detail::gpu

@@ -16,6 +16,7 @@ struct Grid {
   Index blocks;
   std::size_t shared_bytes = 0;         ///< For shared_memory(). A kernel with any has no other.
   Index most_at_once = Index{1} << 22;  ///< HIP counts threads in 32 bits.
+  int threads = 0;                      ///< Of a block, if they are fewer than the kernel's.
 };
 
 BOTRYS_DEVICE int this_thread() { return opaque(static_cast<int>(threadIdx.x)); }
@@ -38,11 +39,6 @@ __global__ void BOTRYS_BOUNDS(Kernel::threads, Kernel::blocks)
   Kernel::run(arguments, first + blockIdx.x);
 }
 
-inline void check_launch(const std::string& label, Error error) {
-  if (error != BOTRYS_RUNTIME(Success))
-    throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
-}
-
 /// A Kernel has `threads`, `blocks` (that should fit on a multiprocessor), and run(arguments,
 /// block).
 template <class Kernel, class Arguments>
@@ -60,8 +56,9 @@ void launch(const GpuSpace& exec, const std::string& label, Arguments arguments,
   for (Index first = 0; first < grid.blocks; first += grid.most_at_once) {
     void* parameters[] = {&arguments, &first};
     const auto blocks = static_cast<unsigned>(std::min(grid.most_at_once, grid.blocks - first));
-    check_launch(label, BOTRYS_RUNTIME(LaunchKernel)(kernel, blocks, Kernel::threads, parameters,
-                                                     grid.shared_bytes, stream_of(exec)));
+    check_launch(label, BOTRYS_RUNTIME(LaunchKernel)(
+                            kernel, blocks, grid.threads > 0 ? grid.threads : Kernel::threads,
+                            parameters, grid.shared_bytes, stream_of(exec)));
   }
   Kokkos::Tools::endParallelFor(id);
 }

@@ -15,24 +15,24 @@ struct ThreadEngine : LanesEngine<T, FixedSize<N>> {
   using Tray = T[warp_size][N * N | 1];
 
   Tray& tray;
-  int lane, n;
+  int lane, size;  ///< The size is without the padding.
 
   BOTRYS_DEVICE void load(detail::Matrix<const T> from, StoredMatrix<T>& to) const {
     this->each([&](auto at)
-                   BOTRYS_LAMBDA { to[at] = at.i < n && at.j < n ? from(at.i, at.j) : T{}; });
+                   BOTRYS_LAMBDA { to[at] = at.i < size && at.j < size ? from(at.i, at.j) : T{}; });
   }
 
   BOTRYS_DEVICE void store(StoredMatrix<T>& from, detail::Matrix<T> to) const {
     const bool by_rows = to.row_stride == N && to.column_stride == 1,
                by_columns = to.row_stride == 1 && to.column_stride == N;
-    if (n == N && (by_rows || by_columns) && whole_warp_is_here()) {
+    if (size == N && (by_rows || by_columns) && whole_warp_is_here()) {
       this->each([&](auto at) BOTRYS_LAMBDA {
         tray[lane][by_rows ? at.index : at.j * N + at.i] = from[at];
       });
       return empty_tray(to.data);
     }
     this->each([&](auto at) BOTRYS_LAMBDA {
-      if (at.i < n && at.j < n) to(at.i, at.j) = from[at];
+      if (at.i < size && at.j < size) to(at.i, at.j) = from[at];
     });
   }
 

@@ -49,6 +49,7 @@ class TileEngine : public Tiles<WithReal<T, double>, Tiling> {
     });
   }
 
+  BOTRYS_DEVICE int n() const { return n_; }
   BOTRYS_DEVICE Matrix matrix(int /*slot*/) const { return {}; }
   BOTRYS_DEVICE double* vector(int slot) const { return shared_.vectors[slot]; }
   BOTRYS_DEVICE double one(int k) const { return k < n_ ? 1 : 0; }

@@ -15,9 +15,12 @@ struct Job<CholeskyProblem<T>> {
   KOKKOS_FUNCTION void operator()(const Team& team, Index job, void* memory) const {
     const Matrix<T> copy{static_cast<T*>(memory), problem.n | 1, 1};
     for_each_member(problem.batch, job, [&](Member member) {
-      const int verdict = cholesky(team, problem.a[member], copy, problem.n);
+      copy_lower(team, problem.a[member], copy, problem.n);
+      if (cholesky(team, copy, problem.n) != status::success ||
+          cholesky_is_doubtful(team, problem.a[member], copy, problem.n))
+        return once(team, [&] { problem.doubts.raise(member); });
       copy_lower(team, copy.read_only(), problem.l[member], problem.n);
-      once(team, [&] { report(problem.info, member, verdict); });
+      once(team, [&] { report(problem.info, member, status::success); });
     });
   }
 };

@@ -14,7 +14,7 @@ struct LuLayout {
   BOTRYS_INLINE Index pitch() const {
     return (n + larger<Index>(1, smaller<Index>(columns, 32))) | 1;
   }
-  BOTRYS_INLINE std::size_t bytes() const { return n * (pitch() * sizeof(T) + sizeof(int)); }
+  BOTRYS_INLINE std::size_t bytes() const { return n * (pitch() * sizeof(T) + 2 * sizeof(int)); }
 
   BOTRYS_INLINE LuScratch<T> in(void* memory) const {
     T* entries = static_cast<T*>(memory);

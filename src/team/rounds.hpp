@@ -13,7 +13,7 @@ namespace botrys::detail::team {
 template <class T>
 struct Progress {
   /// Two for each of the most squarings there can be, and a few more.
-  static constexpr int most_reductions = 2 * Format<RealOf<T>>::bias + 128;
+  static constexpr int most_reductions = 2 * Format<RealOf<T>>::bias + 160;
 
   int products;  ///< How many are done, or -1 when all is.
   Index log[most_reductions];

@@ -213,6 +213,9 @@ constexpr bool gpu_streams_factors(int n, Index columns) {
   return columns <= 4 || n > (sizeof(T) == 16 ? 96 : sizeof(T) == 8 ? 144 : 160);
 }
 
+/// The threads that take a second look at one matrix, if they can share a square of this side.
+constexpr int gpu_second_look_threads(int side) { return side <= 8 ? 32 : side <= 16 ? 128 : 256; }
+
 /// How many sheets are in the workspace at once.
 constexpr Index gpu_sheets_at_once(int multiprocessors, std::size_t bytes) {
   return smaller<Index>(multiprocessors, workspace_budget / bytes);

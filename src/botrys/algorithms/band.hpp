@@ -10,25 +10,24 @@
 
 namespace botrys::detail {
 
-/// Writes op(A) into the storage of its factors, and zeros where they will fill in.
-template <class Team, class T>
+/// Writes op(A) into the storage of its factors, and zeros where they will fill in. The storage may
+/// hold a wider scalar.
+template <class Team, class T, class Stored>
 BOTRYS_INLINE void spread_band(const Team& team, const Band<T>& band, Member member,
-                               BandShape shape, Matrix<T> storage) {
+                               BandShape shape, Matrix<Stored> storage) {
   const int n = band.n;
-  const Matrix<T> a = shape.square(storage);
+  const Matrix<Stored> a = shape.square(storage);
   team.each(n, [&](Index j) {
-    for (int row = 0; row < shape.rows(); ++row) storage(row, j) = T{};
+    for (int row = 0; row < shape.rows(); ++row) storage(row, j) = Stored{};
   });
   // A thread takes a whole row, since in a short periodic one several entries fall on one place.
   team.each(n, [&](Index row) {
     const int i = static_cast<int>(row), p = shape.position(i);
-    const int first = band.periodic ? -band.below : -smaller(band.below, i);
-    const int last = band.periodic ? band.above : smaller(band.above, n - 1 - i);
-    for (int d = first; d <= last; ++d) {
-      const int j = i + d >= 0 && i + d < n ? i + d : ((i + d) % n + n) % n, q = shape.position(j);
-      T& entry = band.transposed ? a(q, p) : a(p, q);
-      entry = entry + conjugate_if(band.conjugated, band.stored(member, i, d, j));
-    }
+    band.each_in_row(member, i, [&](int j, T stored) BOTRYS_LAMBDA {
+      const int q = shape.position(j);
+      Stored& entry = band.transposed ? a(q, p) : a(p, q);
+      entry = entry + convert<Stored>(conjugate_if(band.conjugated, stored));
+    });
   });
 }
 

@@ -32,6 +32,7 @@ struct DualEngine {
   BOTRYS_INLINE Matrix matrix(int slot) const {
     return {base.matrix(2 * slot), base.matrix(2 * slot + 1)};
   }
+  BOTRYS_INLINE int n() const { return base.n(); }
   BOTRYS_INLINE auto* vector(int slot) const { return base.vector(slot); }
   BOTRYS_INLINE auto one(int k) const { return base.one(k); }
 
@@ -67,6 +68,11 @@ struct DualEngine {
   template <class F, class Size>
   BOTRYS_INLINE void sums(F f, Size* rows, Size* columns) const {
     base.sums(of_values(f), rows, columns);
+  }
+
+  template <class F, class Visit>
+  BOTRYS_INLINE void each_column_sum(F f, Visit visit) const {
+    base.each_column_sum(of_values(f), visit);
   }
 
   BOTRYS_INLINE void multiply(Matrix& a, Matrix& b, Matrix& c) const {

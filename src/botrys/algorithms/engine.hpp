@@ -6,6 +6,7 @@
 //   Entry       the piece of a matrix that is handled at once.
 //   Matrix      indexed by a position `at`, which gives an Entry&.
 //
+//   n()                    the size of the matrices.
 //   matrix(slot)           a matrix. Slots below engine_matrices are the exponential's temporaries.
 //   vector(slot)           a pointer to n reals, slot in [0, engine_vectors).
 //   each(f)                calls f(at) at every position. at.offset() is column - row, and
@@ -27,13 +28,13 @@
 namespace botrys::detail {
 
 inline constexpr int engine_matrices = 5;
-inline constexpr int engine_vectors = 6;
+inline constexpr int engine_vectors = 7;
 
 /// Where the exponential keeps its vectors. Balancing is done before squaring starts.
 namespace vector_slot {
 inline constexpr int scale = 0, inverse_scale = 1;
 inline constexpr int row_sums = 2, column_sums = 3;
-inline constexpr int shift = 2, exact_error = 3, diagonal_re = 4, diagonal_im = 5;
+inline constexpr int shift = 2, exact_error = 3, diagonal_re = 4, diagonal_im = 5, hump = 6;
 }  // namespace vector_slot
 
 template <class Engine>
@@ -42,6 +43,11 @@ template <class Engine>
 using MatrixMask = MaskOf<typename Engine::Real>;
 template <class Engine>
 using MatrixInt = IntOf<typename Engine::Real>;
+
+template <class Real>
+struct SizeRange {
+  Real smallest, largest;  ///< The largest is NaN if any is.
+};
 
 /// Whether its matrices carry derivatives; see dual_engine.hpp.
 template <class Engine>
@@ -66,17 +72,28 @@ BOTRYS_INLINE typename Engine::Real one_norm(Engine& engine, typename Engine::Ma
   return engine.norm([&](auto at) BOTRYS_LAMBDA { return size(a[at]); });
 }
 
+/// The largest real or imaginary part, or NaN.
+template <class Engine>
+BOTRYS_INLINE typename Engine::Real largest_entry(Engine& engine, typename Engine::Matrix& a) {
+  return engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+}
+
+/// Whether a matrix with this largest_entry() may not be finite in the caller's precision.
+template <class Engine>
+BOTRYS_INLINE MatrixMask<Engine> overflows(typename Engine::Real largest) {
+  return !at_most(largest, Format<typename Engine::Precision>::largest * (1 - 0x1p-18F));
+}
+
 /// Scales a matrix by a power of two, so that the exponent of its largest entry is near `wanted`.
 /// Returns the exponent that it took out. One that is not finite is cleared, and noted.
 template <class Engine>
-BOTRYS_INLINE MatrixInt<Engine> normalize(Engine& engine, typename Engine::Matrix& a, int wanted,
+BOTRYS_INLINE MatrixInt<Engine> normalize(Engine& engine, typename Engine::Matrix& a,
+                                          typename Engine::Real largest, int wanted,
                                           MatrixMask<Engine>& not_finite) {
-  using Real = typename Engine::Real;
-  const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
   const MatrixMask<Engine> bad = !fits<typename Engine::Precision>(largest);
   const MatrixInt<Engine> e =
       select(bad | (largest == 0), MatrixInt<Engine>{}, exponent(largest) - wanted);
-  const PowerOfTwo<Real> scale(-e);
+  const PowerOfTwo<typename Engine::Real> scale(-e);
   engine.each([&](auto at)
                   BOTRYS_LAMBDA { a[at] = select(bad, typename Engine::Entry{}, scale(a[at])); });
   not_finite = not_finite | bad;

@@ -12,7 +12,7 @@
 
 namespace botrys::detail {
 
-/// What went wrong with each matrix.
+/// What went wrong with each matrix. A batched call leaves any such to the second look.
 template <class Engine>
 struct Faults {
   using Mask = MatrixMask<Engine>;
@@ -28,44 +28,60 @@ struct Faults {
                   select(inaccurate, Int{} + status::inaccurate,
                          select(overflow, Int{} + status::overflow, Int{})));
   }
-
-  /// Fills the results that failed with NaN.
-  BOTRYS_INLINE void spoil(Engine& engine, typename Engine::Matrix& result) const {
-    if (any(failed())) fill_where(engine, failed(), result, not_a_number<typename Engine::Entry>());
-  }
 };
 
-/// Clears the matrices that are not finite, and balances large ones. Returns which it balanced.
+/// What is known of a matrix once it is ready to be exponentiated.
 template <class Engine>
-BOTRYS_INLINE MatrixMask<Engine> condition(Engine& engine, typename Engine::Matrix& a,
-                                           Faults<Engine>& faults) {
-  const auto norm = one_norm(engine, a);
-  const MatrixMask<Engine> large = !(norm <= balancing_threshold);
-  if (!any(large)) return large;
-  if (any(!fits<typename Engine::Precision>(norm))) {
-    faults.bad_input = any_not_finite(engine, a);
-    fill_where(engine, faults.bad_input, a, typename Engine::Entry{});
+struct Conditioned {
+  typename Engine::Real norm;  ///< Before any balancing.
+  MatrixMask<Engine> bad_input, balanced;
+};
+
+/// Clears the matrices that are not finite, and balances large ones.
+template <class Engine>
+BOTRYS_INLINE Conditioned<Engine> condition(Engine& engine, typename Engine::Matrix& a) {
+  Conditioned<Engine> known{one_norm(engine, a), {}, {}};
+  const MatrixMask<Engine> large = !at_most(known.norm, balancing_threshold);
+  if (!any(large)) return known;
+  if (any(!fits<typename Engine::Precision>(known.norm))) {
+    known.bad_input = any_not_finite(engine, a);
+    fill_where(engine, known.bad_input, a, typename Engine::Entry{});
   }
-  return balance(engine, a, large, norm);
+  known.balanced = balance(engine, a, large, known.norm);
+  return known;
 }
+
+/// What is known of an exponential beside its entries.
+template <class Engine>
+struct Exponential {
+  Faults<Engine> faults;
+  typename Engine::Real largest;
+  MatrixInt<Engine> squarings;
+  MatrixMask<Engine> graded;  ///< Balanced or triangular: its small entries are accurate too.
+};
 
 /// Overwrites a with exp(A), or with anything where it finds a fault.
 template <class Engine>
-BOTRYS_INLINE Faults<Engine> scale_and_square(Engine& engine, typename Engine::Matrix& a) {
-  Faults<Engine> faults;
-  const MatrixMask<Engine> balanced = condition(engine, a, faults);
-  Squaring<Engine> squaring(engine, a);
-  faults.inaccurate = squaring.run(a, scaled_expm1(engine, a));
-  if (any(balanced)) unbalance(engine, a, balanced);
-  faults.overflow = any_not_finite(engine, a);
-  return faults;
+BOTRYS_INLINE Exponential<Engine> scale_and_square(Engine& engine, typename Engine::Matrix& a) {
+  const Conditioned<Engine> known = condition(engine, a);
+  Squaring<Engine> squaring(engine, a, known.norm);
+  const MatrixInt<Engine> squarings = scaled_expm1(engine, a, squaring.fewest());
+  MatrixMask<Engine> inaccurate = squaring.run(a, squarings);
+  if (any(known.balanced))
+    inaccurate |= unbalance(engine, a, known.balanced, squaring.underflowed());
+  const auto largest = largest_entry(engine, a);
+  return {{known.bad_input, inaccurate, overflows<Engine>(largest)},
+          largest,
+          squarings,
+          MatrixMask<Engine>(known.balanced | squaring.triangular())};
 }
 
 /// Overwrites a with exp(A), or with NaN where that fails, and returns the status of each matrix.
 template <class Engine>
 BOTRYS_INLINE MatrixInt<Engine> exponentiate(Engine& engine, typename Engine::Matrix& a) {
-  const Faults<Engine> faults = scale_and_square(engine, a);
-  faults.spoil(engine, a);
+  const Faults<Engine> faults = scale_and_square(engine, a).faults;
+  if (any(faults.failed()))
+    fill_where(engine, faults.failed(), a, not_a_number<typename Engine::Entry>());
   return faults.status();
 }
 

@@ -9,6 +9,10 @@ namespace botrys::detail {
 /// Below this 1-norm, balancing costs more than it can save.
 inline constexpr int balancing_threshold = 256;
 
+/// A factor above this brings the error of an underflow to the leading digits of a normal number.
+template <class Precision>
+inline constexpr Precision magnifies_underflow = 0x1p-10F / Format<Precision>::epsilon;
+
 /// Balances the candidates whose norm that cuts to a quarter, and returns which those are.
 template <class Engine>
 BOTRYS_INLINE MatrixMask<Engine> balance(Engine& engine, typename Engine::Matrix& a,
@@ -42,15 +46,19 @@ BOTRYS_INLINE MatrixMask<Engine> balance(Engine& engine, typename Engine::Matrix
   return balanced;
 }
 
-/// Turns exp(D^-1 A D) into exp(A).
+/// Turns exp(D^-1 A D) into exp(A). Returns where that would bring into range what `underflowed`.
 template <class Engine>
-BOTRYS_INLINE void unbalance(Engine& engine, typename Engine::Matrix& f,
-                             MatrixMask<Engine> balanced) {
+BOTRYS_INLINE MatrixMask<Engine> unbalance(Engine& engine, typename Engine::Matrix& f,
+                                           MatrixMask<Engine> balanced,
+                                           MatrixMask<Engine> underflowed) {
   const auto* scale = engine.vector(vector_slot::scale);
   const auto* inverse = engine.vector(vector_slot::inverse_scale);
-  engine.each([&](auto at) BOTRYS_LAMBDA {
-    f[at] = select(balanced, scaled(at.row(scale) * at.column(inverse), f[at]), f[at]);
-  });
+  const auto factor = [&](auto at) BOTRYS_LAMBDA { return at.row(scale) * at.column(inverse); };
+  engine.each([&](auto at)
+                  BOTRYS_LAMBDA { f[at] = select(balanced, scaled(factor(at), f[at]), f[at]); });
+  MatrixMask<Engine> lost = balanced & underflowed;
+  if (any(lost)) lost &= engine.largest(factor) > magnifies_underflow<typename Engine::Precision>;
+  return lost;
 }
 
 }  // namespace botrys::detail

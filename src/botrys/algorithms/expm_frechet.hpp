@@ -17,19 +17,25 @@ struct FrechetRecipe {
     port.load_b(a.derivative);
     if (is_complex<typename Engine::Entry> && problem.conjugated)
       engine.each([&](auto at) BOTRYS_LAMBDA { a.value[at] = conjugate(a.value[at]); });
-    MatrixMask<Engine> bad_direction{};
-    const PowerOfTwo<typename Engine::Real> length(
-        normalize(engine, a.derivative, 0, bad_direction));
+    using Precision = typename Engine::Precision;
+    MatrixMask<Engine> failed{};
+    const auto length = largest_entry(engine, a.derivative);
+    const PowerOfTwo<typename Engine::Real> restore(
+        normalize(engine, a.derivative, length, 0, failed));
+    const auto f = scale_and_square(dual, a);
 
-    auto faults = scale_and_square(dual, a);
-    engine.each([&](auto at) BOTRYS_LAMBDA { a.derivative[at] = length(a.derivative[at]); });
-    faults.bad_input = faults.bad_input | bad_direction;
-    faults.overflow = faults.overflow | any_not_finite(engine, a.derivative);
-    faults.spoil(dual, a);
+    // For a direction of length 1, the errors are those of F. A much smaller derivative has
+    // cancelled, or underflowed.
+    const auto largest = largest_entry(engine, a.derivative);
+    failed |= f.faults.failed() | overflows<Engine>(restore(largest)) |
+              ((length > 0) & (largest < 256 * Format<Precision>::epsilon * f.largest)) |
+              ((length > magnifies_underflow<Precision>)&(largest < Format<Precision>::smallest));
+    engine.each([&](auto at) BOTRYS_LAMBDA { a.derivative[at] = restore(a.derivative[at]); });
+
     port.each_member([&]() BOTRYS_LAMBDA {
+      port.doubt(failed);
       if (problem.f.data != nullptr) port.store_f(a.value, 0);
       port.store_g(a.derivative);
-      return faults.status();
     });
   }
 };

@@ -16,12 +16,13 @@ class Action {
   using Entry = typename Engine::Entry;
   using Size = SizeOf<Engine>;
   using Mask = MatrixMask<Engine>;
+  using Precision = Format<typename Engine::Precision>;
 
  public:
   /// Takes t A in `a`. A product of matrices costs as much as `worth` products with all columns.
   BOTRYS_INLINE Action(Engine& engine, typename Engine::Matrix& a, ElementOf<Real> worth)
       : engine_(engine), a_(a) {
-    constexpr bool single = Format<typename Engine::Precision>::single;
+    constexpr bool single = Precision::single;
     const Real norm = one_norm(engine, a);
     const Real rounder = splat<Real>(1 / Format<ElementOf<Real>>::epsilon);
     steps_ = (norm / 2 + splat<Real>(0.51) + rounder) - rounder;
@@ -34,29 +35,95 @@ class Action {
     lower(8, single ? 0.62 : 0.069);
     lower(4, single ? 0.09 : 1.6e-3);
     by_series_ = steps_ * order_ < worth * select(order_ > 8, splat<Real>(5), splat<Real>(3));
+    if (any(by_series_)) admit_series(norm);
     if (!any(!by_series_)) return;
 
     auto kept = engine.matrix(engine_matrices + 1);
     const bool mixed = !std::is_arithmetic_v<Real> && any(by_series_);
     if (mixed) engine.each([&](auto at) BOTRYS_LAMBDA { kept[at] = a[at]; });
-    faults = scale_and_square(engine, a);
+    const Exponential<Engine> f = scale_and_square(engine, a);
+    gain_ = select(by_series_, gain_, one_norm(engine, a));
     if (mixed)
       engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = select(by_series_, kept[at], a[at]); });
-    faults = {faults.bad_input, Mask(faults.inaccurate & !by_series_),
-              Mask(faults.overflow & !by_series_)};
+    failed_ = f.faults.failed() & !by_series_;
+    graded_ = f.graded;
+    tolerance_ = select(by_series_, tolerance_,
+                        power_of_two<Real>(smaller(f.squarings + (8 - Precision::mantissa_bits),
+                                                   MatrixInt<Engine>{} - 3)));
     steps_ = select(by_series_, steps_, splat<Real>(1));
     order_ = select(by_series_, order_, splat<Real>(1));
   }
 
+  BOTRYS_INLINE Mask failed() const { return failed_; }
+
+  /// Takes column j of the port's member from B to X, or leaves it to the second look.
+  template <class Port>
+  BOTRYS_INLINE void apply_to_column(Port& port, Index j) const {
+    Real order = order_, b{}, terms{};
+    for (bool again = false;; again = true) {
+      port.load_column(j, 0);
+      if (again) {
+        terms = size_of_terms();
+      } else {
+        b = port.sizes(0).largest;
+      }
+      const int result = apply(order);
+      const auto [smallest, x] = port.sizes(result);
+
+      // The series ends where its terms are negligible in norm. If some entries are far below the
+      // norm, it needs as many more terms as the longest path to them has steps.
+      const Mask graded = by_series_ & (smallest < x * (Precision::single ? 0x1p-16F : 0x1p-26F));
+      const Mask small = x < tolerance_ * gain_ * b;
+      if (!again && any(graded | (small & !by_series_))) {
+        const int more = smaller(engine_.n() - 1, Precision::single ? 45 : 200);  // or underflow
+        order = select(graded, order + static_cast<ElementOf<Real>>(more), order);
+        continue;
+      }
+
+      const Mask cancelled = small & (by_series_ | (x < tolerance_ * terms) |
+                                      (!graded_ & (x < 64 * Precision::epsilon * gain_ * b)));
+      const Mask underflowed =
+          ((b > magnifies_underflow<typename Engine::Precision>)&(x < Precision::smallest * b)) |
+          (by_series_ & (b > 0) & (b < Precision::smallest));
+      return port.store_column(j, result,
+                               cancelled | underflowed | overflows<Engine>(x) | !is_finite(b));
+    }
+  }
+
+ private:
+  /// Nothing watches a series for cancellation, so it is kept to matrices whose logarithmic norm mu
+  /// is small. No vector then grows by more than exp(mu) on the way.
+  BOTRYS_INLINE void admit_series(Real norm) {
+    Real mu = norm;
+    if (any(norm > 2)) {
+      const Real raised = engine_.norm([&](auto at) BOTRYS_LAMBDA {
+        return select(at.offset() == 0, size(real_part(a_[at]) + splat<Size>(norm)), size(a_[at]));
+      });
+      mu = select(norm > 2, raised - norm, norm);
+    }
+    by_series_ &= mu <= (Precision::single ? 7 : 24);
+    gain_ = 1 / (1 - select(by_series_, mu, Real{}) / 256);
+    BOTRYS_UNROLL for (int k = 0; k < 8; ++k) gain_ *= gain_;  // a little above exp(mu)
+    tolerance_ = splat<Real>(256 * Precision::epsilon);
+  }
+
+  /// The largest entry of |F| |b|, where b is the vector 0.
+  BOTRYS_INLINE Real size_of_terms() const {
+    const Size *re = engine_.vector(0), *im = engine_.vector(1);
+    return engine_.norm([&](auto at) BOTRYS_LAMBDA {
+      return size(a_[at]) * (size(at.row(re)) + (is_complex<Entry> ? size(at.row(im)) : Size{}));
+    });
+  }
+
   /// Applies it to the vector 0, and returns the vector that has the result.
-  BOTRYS_INLINE int apply() const {
+  BOTRYS_INLINE int apply(Real order) const {
     int highest = 1, x = 0;
-    while (any(order_ > splat<Real>(highest))) ++highest;
+    while (any(order > splat<Real>(highest))) ++highest;
     for (Real step{}; any(step < steps_); step += 1) {
       int y = x;  // Horner's rule: y = x + A y / j
       for (int j = highest; j > 0; --j) {
         const int next = (y + 2) % 6 == x ? (y + 4) % 6 : (y + 2) % 6;
-        const Mask active = (step < steps_) & (splat<Real>(j) <= order_);
+        const Mask active = (step < steps_) & (splat<Real>(j) <= order);
         add_term(x, y, next, active, 1 / (steps_ * splat<Real>(j)));
         y = next;
       }
@@ -65,9 +132,6 @@ class Action {
     return x;
   }
 
-  Faults<Engine> faults;
-
- private:
   BOTRYS_INLINE void add_term(int x, int y, int result, Mask active, Real factor) const {
     const Size *re = engine_.vector(y), *im = engine_.vector(y + 1);
     BOTRYS_UNROLL for (int part = 0; part < parts<Entry>; ++part) {
@@ -90,8 +154,11 @@ class Action {
 
   Engine& engine_;
   typename Engine::Matrix& a_;
-  Mask by_series_;
+  Mask by_series_, failed_{}, graded_{};
   Real steps_, order_;
+  /// A result below tolerance_ times the size of its terms has lost its leading digits. The terms
+  /// are at most gain_ times the size of b.
+  Real tolerance_{}, gain_{};
 };
 
 struct MultiplyRecipe {
@@ -103,22 +170,15 @@ struct MultiplyRecipe {
     auto a = engine.matrix(engine_matrices);
     port.load_a(a);
     const Real time = port.time();
-    const MatrixMask<Engine> bad_time = !is_finite(time);
-    const MatrixMask<Engine> bad_input = any_not_finite(engine, a) | bad_time;
+
     engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = scaled(time, a[at]); });
     const Action<Engine> action(
         engine, a,
         static_cast<ElementOf<Real>>(problem.n) /
             static_cast<ElementOf<Real>>(Port::vector_cost * larger<Index>(problem.columns, 1)));
     port.each_member([&]() BOTRYS_LAMBDA {
-      Faults<Engine> faults{bad_input, action.faults.inaccurate};
-      faults.overflow = action.faults.overflow | action.faults.bad_input;  // that of t A
-      BOTRYS_ROLLED for (Index j = 0; j < problem.columns; ++j) {
-        faults.bad_input = faults.bad_input | !port.load_column(j, 0);
-        faults.overflow = faults.overflow | !port.store_column(j, action.apply());
-      }
-      if (any(faults.failed())) port.spoil_columns(faults.failed());
-      return faults.status();
+      port.doubt(action.failed());
+      BOTRYS_ROLLED for (Index j = 0; j < problem.columns; ++j) action.apply_to_column(port, j);
     });
   }
 };

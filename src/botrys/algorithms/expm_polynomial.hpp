@@ -6,13 +6,15 @@
 
 namespace botrys::detail {
 
-/// The largest |B^2|^(1/2) at which each order has a backward error below the unit roundoff.
+/// The largest |B^2|^(1/2) at which each order has a backward error below the unit roundoff. Order
+/// 15 stops a tenth short of that: its error is a multiple of B^16, which is Hermitian where B is
+/// skew, so it would move the norm of a unitary matrix the same way in every step.
 template <class Precision>
 struct Theta {
   static constexpr bool single = Format<Precision>::single;
   static constexpr double order4 = single ? 5.116619e-2 : 3.397168e-4;
   static constexpr double order8 = single ? 0.5800524 : 4.991228e-2;
-  static constexpr double order15 = single ? 2.346206 : 0.6764217;
+  static constexpr double order15 = single ? 2.1 : 0.6;
 };
 
 /// The same for the derivative, whose error has two powers less of that to spare.
@@ -23,6 +25,14 @@ struct DerivativeTheta {
   static constexpr double order8 = single ? 0.31 : 0.011;
   static constexpr double order15 = single ? 1.2 : 0.55;  // in float, cancellation is the limit
 };
+
+/// A coefficient of order 15. Each is within two units of its nearest number, chosen together so
+/// that the polynomial's own coefficients are those of exp to a hundredth of the roundoff. Rounded
+/// one by one, they would make exp(-iH) gain norm in every step.
+template <class Precision>
+BOTRYS_INLINE constexpr double in_precision(double for_double, float for_float) {
+  return Format<Precision>::single ? for_float : for_double;
+}
 
 /// The fewest halvings that bring the root of a square's norm below theta.
 template <class Real>
@@ -45,7 +55,7 @@ BOTRYS_INLINE typename Engine::Real square_in_range(Engine& engine, typename Eng
     const Real norm = one_norm(engine, a2);
     const MatrixMask<Engine> overflowed = !fits<Precision>(norm);
     if (halved || !any(overflowed)) return norm;
-    const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+    const Real largest = largest_entry(engine, a);
     halvings = select(overflowed, exponent(largest) - safe_exponent, halvings);
     const Real scale = power_of_two<Real>(-halvings);
     engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = scaled(scale, a[at]); });
@@ -58,7 +68,7 @@ template <class Engine>
 BOTRYS_INLINE void refine_square(Engine& engine, typename Engine::Matrix& a,
                                  typename Engine::Matrix& a2, typename Engine::Real norm) {
   using Real = typename Engine::Real;
-  const Real largest = engine.largest([&](auto at) BOTRYS_LAMBDA { return largest_part(a[at]); });
+  const Real largest = largest_entry(engine, a);
   const MatrixMask<Engine> cancelled =
       (largest * largest > 1024 * norm) & is_finite(largest * largest);
   if (__builtin_expect(!any(cancelled), 1)) return;
@@ -78,10 +88,11 @@ BOTRYS_INLINE void refine_square(Engine& engine, typename Engine::Matrix& a,
                   BOTRYS_LAMBDA { a2[at] = select(cancelled, product[at] + sum[at], a2[at]); });
 }
 
-/// Overwrites a with exp(A / 2^s) - I, and returns s. Linear terms are added after each product,
-/// and B itself last of all: any other order loses accuracy.
+/// Overwrites a with exp(A / 2^s) - I, and returns s, which is at least `fewest`. Linear terms are
+/// added after each product, and B itself last of all: any other order loses accuracy.
 template <class Engine>
-BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Matrix& a) {
+BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Matrix& a,
+                                             MatrixInt<Engine> fewest) {
   using Real = typename Engine::Real;
   using Int = MatrixInt<Engine>;
   using Mask = MatrixMask<Engine>;
@@ -96,7 +107,7 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
   if constexpr (Differentiates<Engine>) refine_square(engine.base, a.value, a2.value, norm);
   const Mask beyond4 = norm > splat<Real>(Limit::order4 * Limit::order4);
   const Mask beyond8 = norm > splat<Real>(Limit::order8 * Limit::order8);
-  const Int late = halvings_for(norm, Limit::order15);
+  const Int late = larger(halvings_for(norm, Limit::order15), fewest);
   const Real scale = power_of_two<Real>(-late);
 
   const auto by_order = [&](double order4, double order8, double order15) BOTRYS_LAMBDA {
@@ -104,8 +115,10 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
                   select(beyond4, splat<Real>(order8), splat<Real>(order4)));
   };
 
-  const Real c0 = by_order(1.0 / 24, 0.004980119205559973, 0.00040187616102010357);
-  const Real c1 = by_order(1.0 / 6, 0.019920476822239894, 0.002945531440279683);
+  const Real c0 = by_order(1.0 / 24, 0.004980119205559973,
+                           in_precision<Precision>(0.00040187616102010357, 0.00040187617F));
+  const Real c1 = by_order(1.0 / 6, 0.019920476822239894,
+                           in_precision<Precision>(0.0029455314402796824, 0.002945531F));
   engine.each([&](auto at) BOTRYS_LAMBDA {
     const auto b = scaled(scale, a[at]), b2 = scaled(scale, scaled(scale, a2[at]));
     a[at] = b;
@@ -120,9 +133,12 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
     if (!any(beyond4)) return early + late;
   }
 
-  const Real c2 = by_order(0, 0.07665265321119147, -0.008709066576837676);
-  const Real c3 = by_order(0, 0.8765009801785554, 0.4017568440673568);
-  const Real c4 = by_order(0, 0.12255211501120747, 0.03230762888122312);
+  const Real c2 = by_order(0, 0.07665265321119147,
+                           in_precision<Precision>(-0.008709066576837675, -0.008709068F));
+  const Real c3 =
+      by_order(0, 0.8765009801785554, in_precision<Precision>(0.4017568440673567, 0.40175688F));
+  const Real c4 =
+      by_order(0, 0.12255211501120747, in_precision<Precision>(0.032307628881223134, 0.03230763F));
   engine.each([&](auto at) BOTRYS_LAMBDA {
     const auto b = a[at], b2 = a2[at], p = y0[at];
     left[at] = add_scaled(p, c2, b2, c3, b);
@@ -140,11 +156,15 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
 
   engine.each([&](auto at) BOTRYS_LAMBDA {
     const auto b = a[at], b2 = a2[at], p = y0[at];
-    const auto q = add_scaled(y1[at], 5.7689885130261445, p, 0.02338576034271299, b2);
-    left[at] = add_scaled(q, 0.23810703738709874, b2, 2.2242091724963737, b);
-    right[at] = add_scaled(q, -5.792361707073261, p, -0.04130276365929783, b);
-    y0[at] =
-        add_scaled(scaled(10.408017352313543, q), -63.317124558833704, p, 0.3484665863364574, b2);
+    const auto q = add_scaled(y1[at], in_precision<Precision>(5.768988513026143, 5.7689896F), p,
+                              in_precision<Precision>(0.023385760342712995, 0.023385758F), b2);
+    left[at] = add_scaled(q, in_precision<Precision>(0.2381070373870987, 0.23810703F), b2,
+                          in_precision<Precision>(2.2242091724963746, 2.2242088F), b);
+    right[at] = add_scaled(q, in_precision<Precision>(-5.792361707073259, -5.792362F), p,
+                           in_precision<Precision>(-0.04130276365929782, -0.041302767F), b);
+    y0[at] = add_scaled(scaled(in_precision<Precision>(10.408017352313545, 10.408016F), q),
+                        in_precision<Precision>(-63.31712455883372, -63.317123F), p,
+                        in_precision<Precision>(0.34846658633645733, 0.34846663F), b2);
   });
   engine.multiply(left, right, y1);
   engine.each([&](auto at)

@@ -3,6 +3,12 @@
 // The iterate is kept as E + D, where D is diagonal and holds ones and zeros. Squaring E rather
 // than E + I keeps the digits that a 1 would round away. Once a diagonal entry has decayed, the 1
 // would cost digits instead, so that entry of D becomes 0.
+//
+// The squarings of a strongly non-normal matrix cancel, and magnify errors far more than its norm
+// suggests. Two signs tell of that, and a diagonal scaling of A sets off neither:
+// - In the last squaring, |F| |F| is much larger than F F.
+// - At some time t, a diagonal entry of exp(t A) is much larger than |exp(A)|^t. This finds a hump
+//   that has passed by the last squaring, in n steps for each.
 #pragma once
 
 #include <botrys/algorithms/engine.hpp>
@@ -34,17 +40,28 @@ class Squaring {
   using Precision = Format<typename Engine::Precision>;
 
  public:
-  /// Notes what is needed of A, before the polynomial overwrites it.
-  BOTRYS_INLINE Squaring(Engine& engine, Matrix& a)
-      : engine_(engine), triangular_(is_triangular(engine, a)) {
+  /// Notes what is needed of A, whose 1-norm is given, before the polynomial overwrites it.
+  BOTRYS_INLINE Squaring(Engine& engine, Matrix& a, Real norm)
+      : engine_(engine),
+        triangular_(is_triangular(engine, a)),
+        may_cancel_(!at_most(norm, harmless_norm)) {
     const bool keep_diagonal = any(triangular_);
     engine.each_diagonal(a, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       vector(vector_slot::shift)[k] = engine.one(k);
+      vector(vector_slot::hump)[k] = Size{};
       if (!keep_diagonal) return;
       vector(vector_slot::diagonal_re)[k] = real_part(entry);
       if constexpr (is_complex<Entry>) vector(vector_slot::diagonal_im)[k] = entry.im;
     });
   }
+
+  /// Only a squaring can show that the polynomial has cancelled, so there may have to be one.
+  BOTRYS_INLINE Int fewest() const { return select(may_cancel_, Int{} + 1, Int{}); }
+
+  BOTRYS_INLINE Mask triangular() const { return triangular_; }
+
+  /// Whether all of the result has.
+  BOTRYS_INLINE Mask underflowed() const { return may_cancel_ & (norm_ < Precision::smallest); }
 
   /// Overwrites e = exp(A / 2^squarings) - I with exp(A). Returns which results are inaccurate.
   BOTRYS_INLINE Mask run(Matrix& e, Int squarings) {
@@ -58,25 +75,48 @@ class Squaring {
     // Each squaring can double the error. Only where that could reach the leading digits is it
     // worth carrying a bound on the error of each entry.
     const Mask watched = squarings > Precision::mantissa_bits - 10;
+    const Mask checked = may_cancel_ & (squarings > 0);
+    // A hump of height h magnifies errors by about h^3.
+    const Int room = larger(((Precision::mantissa_bits - 7 - squarings) * 21846) >> 16, Int{} + 2);
+    const Real over_hump = select(checked & !watched, power_of_two<Real>(-room), Real{});
+    Real terms{};
+    const auto look_and_prepare = [&](Mask squares, bool last) BOTRYS_LAMBDA {
+      if (any(checked)) follow_hump(e, select(squares, over_hump, Real{}));
+      if (any(checked) && last) terms = size_of_terms(e);
+      before(squares);
+    };
+
     Mask inaccurate{};
     if (__builtin_expect(any(watched), 0)) {
       auto bound = engine_.matrix(1);
       engine_.each([&](auto at) BOTRYS_LAMBDA { bound[at] = from_real<Entry>(roundoff(e[at])); });
-      square(e, squarings, before, [&](Int& left) BOTRYS_LAMBDA {
-        const Mask lost = watched & (left >= 0) & carry_bound(e, bound);
+      square(e, squarings, look_and_prepare, [&](Mask active) BOTRYS_LAMBDA {
+        const Mask lost = watched & active & carry_bound(e, bound, active);
         inaccurate = inaccurate | lost;
-        left = select(lost, Int{} - 1, left);
+        return lost;
       });
     } else {
-      square(e, squarings, before, [](Int&) {});
+      square(e, squarings, look_and_prepare, [](Mask) { return Mask{}; });
     }
     engine_.each_diagonal(e, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       entry = entry + from_real<Entry>(vector(vector_slot::shift)[k]);
     });
-    return inaccurate;
+
+    if (!any(checked)) return inaccurate;
+    norm_ = one_norm(engine_, e);
+    return inaccurate |
+           (checked & is_finite(norm_) & (terms > cancellation() * (norm_ + Precision::smallest)));
   }
 
  private:
+  /// Up to this 1-norm, no matrix is non-normal enough for errors to reach the leading digits.
+  static constexpr int harmless_norm = Precision::single ? 8 : 32;
+
+  /// How much larger than a square its terms may be. Those of a random matrix are about sqrt(n).
+  BOTRYS_INLINE ElementOf<Real> cancellation() const {
+    return static_cast<ElementOf<Real>>(engine_.n() * (Precision::single ? 16 : 4096));
+  }
+
   BOTRYS_INLINE Size* vector(int slot) const { return engine_.vector(slot); }
 
   static BOTRYS_INLINE Size roundoff(Entry x) { return scaled(Precision::epsilon, size(x)); }
@@ -87,22 +127,50 @@ class Squaring {
     return at.row(vector(vector_slot::shift)) + at.column(vector(vector_slot::shift));
   }
 
-  /// `left` counts the squarings still to do; a matrix that is finished has a negative count.
+  /// Matrices with fewer squarings start later, so that all take their last one together. Those
+  /// that watch(active) returns take no more.
   template <class Before, class Watch>
-  BOTRYS_INLINE void square(Matrix& e, Int left, Before before, Watch watch) {
+  BOTRYS_INLINE void square(Matrix& e, Int squarings, Before before, Watch watch) {
     auto product = engine_.matrix(0);
-    for (;; left -= 1) {
-      choose_shift(e, left >= 0);
-      if (any(triangular_)) restore_diagonal(e, left);
-      watch(left);
-      const Mask squares = left > 0;
-      if (!any(squares)) return;
-      before(squares);
+    for (int left = largest_lane(squarings);; --left) {
+      const Mask active = squarings >= left;
+      choose_shift(e, active);
+      if (any(triangular_)) restore_diagonal(e, select(active, Int{} + left, Int{} - 1));
+      squarings = select(watch(active), Int{} - 1, squarings);
+      if (left == 0 || !any(squarings > 0)) return;
+
+      const Mask squares = squarings >= left;
+      before(squares, left == 1);
       engine_.multiply(e, e, product);
       engine_.each([&](auto at) BOTRYS_LAMBDA {
         e[at] = select(squares, add_scaled(product[at], weight(at), e[at]), e[at]);
       });
     }
+  }
+
+  /// At time t, keeps for each k the largest (factor |exp(s A)_kk|)^(t / s) over the times s so
+  /// far.
+  BOTRYS_INLINE void follow_hump(Matrix& e, Real factor) {
+    engine_.each_diagonal(e, [&](int k, Entry& entry) BOTRYS_LAMBDA {
+      Size& hump = vector(vector_slot::hump)[k];
+      hump = larger(hump * hump,
+                    scaled(factor, size(entry + from_real<Entry>(vector(vector_slot::shift)[k]))));
+    });
+  }
+
+  /// The 1-norm of |E| |E|, in n^2 steps. An entry that has underflowed counts as the smallest
+  /// number, and the hump is added, so that one comparison serves for all.
+  BOTRYS_INLINE Real size_of_terms(Matrix& e) {
+    Size* sums = vector(vector_slot::exact_error);  // which has been used by now
+    engine_.each_column_sum([&](auto at) BOTRYS_LAMBDA { return size(e[at]); },
+                            [&](int k, Size sum)
+                                BOTRYS_LAMBDA { sums[k] = sum + Precision::smallest; });
+    const ElementOf<Real> limit = cancellation();
+    return engine_.norm([&](auto at) BOTRYS_LAMBDA {
+      const Size hump = at.column(vector(vector_slot::hump));
+      return add_product(select(at.offset() == 0, limit * hump * hump, Size{}), at.row(sums),
+                         size(e[at]));
+    });
   }
 
   BOTRYS_INLINE void choose_shift(Matrix& e, Mask active) {
@@ -135,7 +203,7 @@ class Squaring {
   }
 
   /// Returns whether the bound has reached 1% of the iterate, and takes it through one squaring.
-  BOTRYS_INLINE Mask carry_bound(Matrix& e, Matrix& bound) {
+  BOTRYS_INLINE Mask carry_bound(Matrix& e, Matrix& bound, Mask active) {
     auto product = engine_.matrix(0), x = engine_.matrix(2), other = engine_.matrix(3);
     if (any(triangular_)) {
       engine_.each_diagonal(bound, [&](int k, Entry& entry) BOTRYS_LAMBDA {
@@ -155,17 +223,22 @@ class Squaring {
     engine_.multiply(x, bound, product);
     engine_.multiply(bound, x, other);
     engine_.each([&](auto at) BOTRYS_LAMBDA {
-      bound[at] = product[at] + other[at] + from_real<Entry>(weight(at) * roundoff(e[at]));
+      bound[at] =
+          select(active, product[at] + other[at] + from_real<Entry>(weight(at) * roundoff(e[at])),
+                 bound[at]);
       x[at] = from_real<Entry>(size(e[at]));
       other[at] = from_real<Entry>(roundoff(e[at]));
     });
     engine_.multiply(other, x, product);
-    engine_.each([&](auto at) BOTRYS_LAMBDA { bound[at] = bound[at] + product[at]; });
+    engine_.each([&](auto at) BOTRYS_LAMBDA {
+      bound[at] = select(active, bound[at] + product[at], bound[at]);
+    });
     return lost;
   }
 
   Engine& engine_;
-  Mask triangular_;
+  Mask triangular_, may_cancel_;
+  Real norm_ = splat<Real>(1);  ///< Of the result.
 };
 
 }  // namespace botrys::detail

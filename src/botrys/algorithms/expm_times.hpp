@@ -25,39 +25,41 @@ class ManyTimes {
     port.load_a(p);
     Real norm{};
     for (bool again = false;; again = true) {
-      exponent_ += normalize(engine, p, Precision::bias / 4, bad_input_);
+      exponent_ += normalize(engine, p, largest_entry(engine, p), Precision::bias / 4, bad_input_);
       engine.multiply(p, p, square);
       norm = one_norm(engine, square);
+      plain_norm_ = one_norm(engine, p);
       if (again) break;
       // No time is known yet, so a norm far above the root of the square's tells of bad scaling.
-      const Real plain = one_norm(engine, p);
-      const Mask skewed = plain * plain > 64 * norm;
-      if (any(skewed)) balanced_ = balance(engine, p, skewed, plain);
+      const Mask skewed = plain_norm_ * plain_norm_ > 64 * norm;
+      if (any(skewed)) balanced_ = balance(engine, p, skewed, plain_norm_);
       if (!any(balanced_)) break;
     }
     const Int e = select(norm > 0, exponent(norm) >> 1, Int{});
     const Real scale = power_of_two<Real>(-e);
     powers_.complete(scale);
     growth_ = Lanes<Real>::sqrt(norm) * scale;
+    plain_norm_ *= scale;
     constexpr int most = 2 * (Format<ElementOf<Real>>::bias - 1);
     exponent_ = larger(smaller(exponent_ + e, Int{} + most), Int{} - most);
   }
 
-  /// Sets f = exp(t A), and returns the status.
-  BOTRYS_INLINE Int at_time(Real time, typename Engine::Matrix& f) {
+  /// Sets f = exp(t A), and returns whether that has failed.
+  BOTRYS_INLINE Mask at_time(Real time, typename Engine::Matrix& f) {
     // The largest growth at which one, two and three blocks of terms are exact to the unit
     // roundoff.
     constexpr double one = Precision::single ? 0.249 : 9.06e-3,
                      two = Precision::single ? 1.46 : 0.299;
     constexpr double most = Precision::single ? two : 1.09;
-    Faults<Engine> faults{Mask(bad_input_ | !is_finite(time))};
-    Real t = PowerOfTwo<Real>(exponent_)(time);
-    faults.overflow = !is_finite(4 * t);
-    t = select(faults.failed(), Real{}, t);
-    engine_.each([&](auto at) BOTRYS_LAMBDA { f[at] = scaled(t, powers_[1][at]); });
-    Squaring<Engine> squaring(engine_, f);
 
-    const Int squarings = larger(exponent(size(t * growth_ * splat<Real>(1 / most))), Int{});
+    Real t = PowerOfTwo<Real>(exponent_)(time);
+    Mask failed = bad_input_ | !is_finite(4 * t);
+    t = select(failed, Real{}, t);
+    engine_.each([&](auto at) BOTRYS_LAMBDA { f[at] = scaled(t, powers_[1][at]); });
+    Squaring<Engine> squaring(engine_, f, size(t) * plain_norm_);
+
+    const Int squarings =
+        larger(exponent(size(t * growth_ * splat<Real>(1 / most))), squaring.fewest());
     Real steps[count + 1] = {splat<Real>(1), PowerOfTwo<Real>(-squarings)(t)};
     BOTRYS_UNROLL for (int k = 2; k <= count; ++k) {
       steps[k] = steps[k - 1] * select(growth_ > 0, steps[1], Real{});
@@ -77,18 +79,16 @@ class ManyTimes {
         },
         f);
 
-    faults.inaccurate = squaring.run(f, squarings);
-    if (any(balanced_)) unbalance(engine_, f, balanced_);
-    faults.overflow = faults.overflow | any_not_finite(engine_, f);
-    faults.spoil(engine_, f);
-    return faults.status();
+    failed |= squaring.run(f, squarings);
+    if (any(balanced_)) failed |= unbalance(engine_, f, balanced_, squaring.underflowed());
+    return failed | overflows<Engine>(largest_entry(engine_, f));
   }
 
  private:
   Engine& engine_;
   Powers<Engine, count, engine_matrices> powers_;
   Int exponent_{};
-  Real growth_{};
+  Real growth_{}, plain_norm_{};  ///< The second is the 1-norm of P.
   Mask bad_input_{}, balanced_{};
 };
 
@@ -101,9 +101,8 @@ struct TimesRecipe {
     ManyTimes<Engine> exponentials(engine, port);
     port.each_member([&]() BOTRYS_LAMBDA {
       auto f = engine.matrix(engine_matrices - 1);  // which the squarings leave alone
-      const MatrixInt<Engine> verdict = exponentials.at_time(port.time(), f);
+      port.doubt(exponentials.at_time(port.time(), f));
       port.store_f(f, 0);
-      return verdict;
     });
   }
 };

@@ -31,11 +31,32 @@ struct FixedLu {
     return search;
   }
 
-  /// Returns a bit for each lane that met a pivot out of the ordinary. It calls progress(k) in each
-  /// step.
+  /// What an elimination saw on its way; see factor_signs.hpp.
+  struct Signs {
+    unsigned odd;      ///< A bit for each lane that met a pivot out of the ordinary.
+    unsigned suspect;  ///< Likewise for growth, or a pivot far below its column of U.
+    Rows largest;      ///< The binade of the largest entry of A, if the factors can grow.
+  };
+
+  /// Pivots from `gap` binades below their column are suspect. It calls progress(k) in each step.
   template <class Progress>
-  static BOTRYS_INLINE unsigned factor(W* __restrict a, Rows* __restrict pivots,
-                                       W* __restrict diagonal, Progress progress) {
+  static BOTRYS_INLINE Signs factor(W* __restrict a, Rows* __restrict pivots,
+                                    W* __restrict diagonal, int gap, Progress progress) {
+    using Bits = typename PivotSearch<W>::Bits;
+    constexpr LimitsFor<W> limits{N};
+    constexpr int unit = Format<ElementOf<RealOf<W>>>::mantissa_bits;
+    const auto largest_of = [](const W* column, int rows) BOTRYS_LAMBDA {
+      Bits largest{};
+      BOTRYS_UNROLL for (int i = 0; i < rows; ++i) {
+        largest = larger(largest, PivotSearch<W>::key(column[i]));
+      }
+      return largest;
+    };
+    Bits in_a{}, in_u{}, widest_gap{};
+    if constexpr (limits.can_grow())
+      each_column(0, N,
+                  [&](int j) BOTRYS_LAMBDA { in_a = larger(in_a, largest_of(a + j * N, N)); });
+
     PivotRange<W> range;
     PivotSearch<W> search = search_column(a, 0);
     W inverse = search.inverse();
@@ -45,6 +66,9 @@ struct FixedLu {
       const Rows row = pivots[k] = search.row;
       diagonal[k] = search.pivot;
       W* column = a + k * N;
+      const Bits above = largest_of(column, k);
+      if (k > 0) widest_gap = larger(widest_gap, above - search.best);
+      if (limits.can_grow()) in_u = larger(in_u, larger(above, search.best));
       W multipliers[N];
       BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
         column[i] = multipliers[i] = select(row == i, column[k], column[i]) * inverse;
@@ -58,7 +82,10 @@ struct FixedLu {
       each_column(k + 2, N,
                   [&](int j) BOTRYS_LAMBDA { eliminate(a + j * N, k, row, multipliers); });
     }
-    return range.odd_lanes();
+    const unsigned grown =
+        limits.can_grow() ? bits_of((in_u - in_a) >> unit >= limits.growth()) : 0;
+    return {range.odd_lanes(), grown | bits_of(widest_gap >> unit >= gap - 1),
+            static_cast<Rows>(in_a >> unit)};
   }
 
   static BOTRYS_INLINE void solve(const W* lu, const Rows* pivots, W* b) {

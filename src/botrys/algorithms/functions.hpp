@@ -3,12 +3,13 @@
 // problem), which does the jobs that the engine holds. The port leads to their operands:
 //
 // - load_a(m) and load_b(m) read a matrix of the job.
-// - each_member(f) calls f() for each member of the job, and reports the status that it returns.
+// - each_member(f) calls f() for each member of the job, and reports success.
 // - time() is that of the member, or before that of the job.
+// - doubt(mask) leaves the member to the second look, and its stores then do nothing.
 // - store_f(m, k) and store_g(m) write a result of the member.
-// - load_column(j, v) reads a column of its B to the vectors v and v + 1, by parts, and
-//   store_column(j, v) writes one of its G. Both return whether the column is finite.
-// - spoil_columns(failed) fills its G with NaN.
+// - load_column(j, v) reads a column of its B to the vectors v and v + 1, by parts.
+//   store_column(j, v, doubtful) writes one of its G, or leaves it to the second look.
+// - sizes(v) gives the smallest and the largest size in such a column.
 // - vector_cost is how much slower each multiplication by a vector is than one in a product.
 #pragma once
 
@@ -28,10 +29,10 @@ struct ExpmRecipe {
   static BOTRYS_INLINE void run(Engine& engine, Port& port, const Problem& /*problem*/) {
     auto a = engine.matrix(engine_matrices);
     port.load_a(a);
-    const MatrixInt<Engine> verdict = exponentiate(engine, a);
+    const MatrixMask<Engine> failed = scale_and_square(engine, a).faults.failed();
     port.each_member([&]() BOTRYS_LAMBDA {
+      port.doubt(failed);
       port.store_f(a, 0);
-      return verdict;
     });
   }
 };

@@ -71,6 +71,7 @@ struct LanesEngine {
   Entry* matrices;  ///< n * n for each slot
   Real* vectors;    ///< engine_vectors * n
 
+  BOTRYS_INLINE int n() const { return shape.n(); }
   BOTRYS_INLINE Matrix matrix(int slot) const { return {&matrices[slot * shape.n() * shape.n()]}; }
   BOTRYS_INLINE Real* vector(int slot) const { return &vectors[slot * shape.n()]; }
   BOTRYS_INLINE static Real one(int /*k*/) { return splat<Real>(1); }

@@ -30,12 +30,11 @@ struct PhiRecipe {
     Powers<Engine, 4, 1> powers(engine);
     Matrix &b = powers[1], &e = phi[0], product = engine.matrix(0);
     port.load_a(b);
-    Faults<Engine> faults;
-    const MatrixMask<Engine> balanced = condition(engine, b, faults);
-    Squaring<Engine> squaring(engine, b);
+    const Conditioned<Engine> known = condition(engine, b);
+    Squaring<Engine> squaring(engine, b, known.norm);
     MatrixInt<Engine> early{};
-    const MatrixInt<Engine> late =
-        halvings_for(square_in_range(engine, b, powers[2], early), theta);
+    const MatrixInt<Engine> late = larger(
+        halvings_for(square_in_range(engine, b, powers[2], early), theta), squaring.fewest());
     powers.complete(power_of_two<Real>(-late));
 
     // e is each function in turn, less its multiple of I.
@@ -54,7 +53,7 @@ struct PhiRecipe {
       });
     });
 
-    faults.inaccurate =
+    MatrixMask<Engine> failed =
         squaring.run(e, early + late, [&](MatrixMask<Engine> squares) BOTRYS_LAMBDA {
           each_down_from(last, [&](int k) BOTRYS_LAMBDA {
             engine.multiply(e, phi[k], product);
@@ -74,14 +73,23 @@ struct PhiRecipe {
         if (k >= problem.first) f(phi[k], k - problem.first);
       });
     };
-    each_wanted([&](Matrix& result, int) BOTRYS_LAMBDA {
-      if (any(balanced)) unbalance(engine, result, balanced);
-      faults.overflow = faults.overflow | any_not_finite(engine, result);
+    // Near one of its zeros, a phi function keeps an error of about the roundoff. A stiff matrix
+    // makes it as small as 2^-s, with no such loss.
+    const Real cancelled = smaller(splat<Real>(256 * Format<typename Engine::Precision>::epsilon),
+                                   PowerOfTwo<Real>(-(early + late))(splat<Real>(1.0 / 64)));
+    failed |= known.bad_input;
+    each_wanted([&](Matrix& result, int k) BOTRYS_LAMBDA {
+      const bool is_exponential = k + problem.first == 0;
+      if (any(known.balanced))
+        failed |= unbalance(engine, result, known.balanced,
+                            is_exponential ? squaring.underflowed() : MatrixMask<Engine>{});
+      const Real largest = largest_entry(engine, result);
+      failed |= overflows<Engine>(largest) | (largest < (is_exponential ? Real{} : cancelled));
     });
-    each_wanted([&](Matrix& result, int) BOTRYS_LAMBDA { faults.spoil(engine, result); });
+
     port.each_member([&]() BOTRYS_LAMBDA {
+      port.doubt(failed);
       each_wanted([&](Matrix& result, int k) BOTRYS_LAMBDA { port.store_f(result, k); });
-      return faults.status();
     });
   }
 

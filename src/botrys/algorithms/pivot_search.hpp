@@ -1,6 +1,7 @@
 // Finding pivots without branches. Entries are scalars, or SIMD vectors with a matrix in each lane.
 #pragma once
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/algorithms/pivots.hpp>
 #include <botrys/core/descriptor.hpp>
 
@@ -48,15 +49,6 @@ class PivotRange {
  private:
   using Bits = typename PivotSearch<W>::Bits;
   using Element = ElementOf<RealOf<W>>;
-
-  template <class Mask>
-  static BOTRYS_INLINE unsigned bits_of(Mask mask) {
-    if constexpr (std::is_arithmetic_v<Mask>) {
-      return mask;
-    } else {
-      return Lanes<Mask>::bits(mask);
-    }
-  }
 
   static BOTRYS_INLINE Bits bits(Element x) {
     return Lanes<RealOf<W>>::to_bits(splat<RealOf<W>>(x));

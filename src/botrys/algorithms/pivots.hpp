@@ -1,5 +1,5 @@
 // Dividing by a pivot. The tuned kernels multiply by its reciprocal, which is right only while the
-// pivot is ordinary. They hand any other matrix to the team algorithm, which truly divides.
+// pivot is ordinary. They leave any other matrix to the second look.
 #pragma once
 
 #include <botrys/core/scalars.hpp>
@@ -13,9 +13,10 @@ struct OrdinaryPivot {
   static constexpr E largest = 1 / smallest;
 };
 
-template <class E>
-BOTRYS_INLINE bool is_ordinary(E pivot_size) {
-  return pivot_size >= OrdinaryPivot<E>::smallest && pivot_size <= OrdinaryPivot<E>::largest;
+template <class Real>
+BOTRYS_INLINE MaskOf<Real> is_ordinary(Real pivot_size) {
+  using Range = OrdinaryPivot<ElementOf<Real>>;
+  return (pivot_size >= Range::smallest) & at_most(pivot_size, Range::largest);
 }
 
 /// 1 / pivot for an ordinary pivot, given a function that inverts a real.
@@ -25,7 +26,8 @@ BOTRYS_INLINE T reciprocal(T pivot, Invert invert) {
     using R = RealOf<T>;
     using F = Format<ElementOf<R>>;
     // Brought near 1 first, so that the square of the modulus stays in range.
-    const auto field = Lanes<R>::to_bits(splat<R>(INFINITY));
+    const auto field = typename Lanes<R>::Bits{} +
+                       (typename Lanes<ElementOf<R>>::Bits{2 * F::bias + 1} << F::mantissa_bits);
     const auto inverse_exponent = Lanes<R>::to_bits(splat<R>(F::largest)) & field;
     const R scale =
         Lanes<R>::from_bits(inverse_exponent - (Lanes<R>::to_bits(size(pivot)) & field));
@@ -72,8 +74,7 @@ struct TrueDivision {
   }
 };
 
-/// For a kernel that cannot hand its matrix to the team algorithm. It is NaN if the pivot is
-/// infinite.
+/// For a kernel that has overwritten its input by now. It is NaN if the pivot is infinite.
 template <class T>
 BOTRYS_FUNCTION __attribute__((noinline)) T divide_by_odd_pivot(T x, T pivot) {
   return is_finite(pivot) ? divide(x, pivot) : not_a_number<T>();

@@ -1,6 +1,7 @@
-// Cholesky factorisation for a team (see solo.hpp).
+// Cholesky factorisation (potrf) for a team (see solo.hpp).
 #pragma once
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/algorithms/team_matrices.hpp>
 #include <botrys/core/status_codes.hpp>
 
@@ -14,8 +15,13 @@ BOTRYS_INLINE int cholesky(const Team& team, Matrix<T> a, Index n) {
   team.each(n, [&](Index k) { a(k, k) = from_real<T>(real_part(a(k, k))); });
   int verdict = all_finite(team, a, n, n, lower) ? status::success : status::not_finite;
   for (Index k = 0; k < n && verdict == status::success; ++k) {
-    const RealOf<T> root = std::sqrt(real_part(a(k, k)));
-    if (!(root > 0)) verdict = static_cast<int>(k + 1);
+    const RealOf<T> pivot = real_part(a(k, k));
+    if (!is_finite(pivot) || pivot <= 0) {
+      verdict = static_cast<int>(k + 1);
+      once(team, [] {});  // every thread has read the pivot
+      break;
+    }
+    const RealOf<T> root = std::sqrt(pivot);
     const Index rest = n - k - 1;
     const Matrix<T> corner{&a(k, k), a.row_stride, a.column_stride};
     team.each(rest, [&](Index i) { corner(i + 1, 0) = scaled(1 / root, corner(i + 1, 0)); });
@@ -34,13 +40,6 @@ BOTRYS_INLINE void copy_lower(const Team& team, Matrix<const T> from, Matrix<T> 
   team.each(n, n, [&](Index i, Index j) {
     if (j <= i) to(i, j) = from(i, j);
   });
-}
-
-/// Likewise into l, which may be exactly a.
-template <class Team, class T>
-BOTRYS_INLINE int cholesky(const Team& team, Matrix<const T> a, Matrix<T> l, Index n) {
-  copy_lower(team, a, l, n);
-  return cholesky(team, l, n);
 }
 
 }  // namespace botrys::detail

@@ -2,6 +2,7 @@
 // threads, so the bits do not depend on the size of the team.
 #pragma once
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/algorithms/pivots.hpp>
 #include <botrys/algorithms/team_matrices.hpp>
 #include <botrys/core/status_codes.hpp>
@@ -63,8 +64,8 @@ BOTRYS_INLINE void subtract_panel_product(const Team& team, Matrix<T> l, Matrix<
   });
 }
 
-/// Turns a into L and U, and the columns of b into L^-1 P b; if there are any, L is left out of
-/// order. The first thread calls exchanged(k, p) in each step.
+/// Turns a into L and U, and the columns of b into L^-1 P b. The first thread calls exchanged(k, p)
+/// in each step.
 template <class Team, class T, class Exchanged>
 struct Elimination {
   const Team& team;
@@ -101,9 +102,9 @@ struct Elimination {
       next = step_in_panel(k, t, pivots[t]);
       if (columns > 1) follow_in_b(k + t, pivots[t]);
     }
-    const Index end = k + team_panel, before = columns > 0 ? 0 : k;
-    team.each(before + n - end, [&](Index other) BOTRYS_LAMBDA {
-      const Index j = other < before ? other : other - before + end;
+    const Index end = k + team_panel;
+    team.each(n - team_panel, [&](Index other) BOTRYS_LAMBDA {
+      const Index j = other < k ? other : other + team_panel;
       T u[team_panel];
       BOTRYS_UNROLL for (int t = 0; t < team_panel; ++t) {
         u[t] = a(pivots[t], j);
@@ -178,22 +179,33 @@ struct Elimination {
   }
 };
 
-/// Returns the status of a; see Elimination. As in LAPACK, a zero pivot does not stop it. Input
-/// that is not finite does, before the first step.
+struct Eliminated {
+  int status;   ///< By pivots that are exactly zero, and entries that are not finite.
+  int largest;  ///< The binade of the largest entry of A.
+};
+
+/// See Elimination. As in LAPACK, a zero pivot does not stop it. Input that is not finite does,
+/// before the first step.
 template <class Team, class T, class Exchanged>
-BOTRYS_INLINE int factor(const Team& team, Matrix<T> a, Index n, Exchanged exchanged,
-                         Matrix<T> b = {}, Index columns = 0) {
+BOTRYS_INLINE Eliminated factor(const Team& team, Matrix<T> a, Index n, Exchanged exchanged,
+                                Matrix<T> b = {}, Index columns = 0) {
   const bool solid = Sized<Team> && smaller(a.row_stride, a.column_stride) == 1 &&
                      a.row_stride + a.column_stride == n + 1;
-  if (!(solid ? all_finite(team, Matrix<T>{a.data, 0, 1}, 1, n * n) : all_finite(team, a, n, n)))
-    return status::not_finite;
+  const auto largest_of = [&](Matrix<T> entries, Index tall, Index wide) BOTRYS_LAMBDA {
+    return largest_integer(team, tall, wide, [&](Index i, Index j) BOTRYS_LAMBDA {
+      return binade(largest_part(entries(i, j)));
+    });
+  };
+  const int largest = solid ? largest_of({a.data, 0, 1}, 1, n * n) : largest_of(a, n, n);
+  if (largest > 2 * Format<RealOf<T>>::bias) return {status::not_finite, largest};
+
   Elimination<Team, T, Exchanged> elimination{team, a, n, exchanged, b, columns};
   Index k = 0;
   if constexpr (Sized<Team>) {
     for (; k + team_panel <= n; k += team_panel) elimination.panel(k);
   }
   for (; k < n; ++k) elimination.step(k);
-  return elimination.verdict;
+  return {elimination.verdict, largest};
 }
 
 }  // namespace botrys::detail

@@ -43,6 +43,7 @@ class TeamEngine {
   BOTRYS_INLINE Real* vector(int slot) const {
     return reinterpret_cast<Real*>(memory_ + slot * pitch_);
   }
+  BOTRYS_INLINE int n() const { return static_cast<int>(n_); }
   BOTRYS_INLINE static Real one(int /*k*/) { return 1; }
 
   template <class F>

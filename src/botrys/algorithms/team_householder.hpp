@@ -40,20 +40,36 @@ BOTRYS_INLINE void each_column(const Team& team, Matrix<T> a, int columns, F f) 
   }
 }
 
-/// sum = add(sum, i) for each i in [1, length). Long sums are taken in four parts, whose steps need
-/// not wait for each other.
+/// sum = add(sum, i) for each i in [begin, end). Long sums are taken in four parts, whose steps
+/// need not wait for each other.
 template <class T, class Add>
-BOTRYS_INLINE T add_after_first(T sum, int length, Add add) {
-  int i = 1;
-  if (length > 8) {
+BOTRYS_INLINE T add_range(T sum, int begin, int end, Add add) {
+  int i = begin;
+  if (end - begin >= 8) {
     T pieces[4] = {sum};
-    BOTRYS_ROLLED for (; i + 4 <= length; i += 4) {
+    BOTRYS_ROLLED for (; i + 4 <= end; i += 4) {
       BOTRYS_UNROLL for (int p = 0; p < 4; ++p) pieces[p] = add(pieces[p], i + p);
     }
     sum = (pieces[0] + pieces[1]) + (pieces[2] + pieces[3]);
   }
-  BOTRYS_UNROLL_BY_4 for (; i < length; ++i) sum = add(sum, i);
+  BOTRYS_UNROLL_BY_4 for (; i < end; ++i) sum = add(sum, i);
   return sum;
+}
+
+/// Likewise over [1, length). Each run of a very long sum starts from the rounding error of adding
+/// the run before (Kahan 1965), so the error does not grow with the length.
+template <class T, class Add>
+BOTRYS_INLINE T add_after_first(T sum, int length, Add add) {
+  constexpr int run = 256;
+  T total{};
+  for (int begin = 1;; begin += run) {
+    const bool last = length - begin <= run;
+    sum = add_range(sum, begin, last ? length : begin + run, add);
+    if (last) return begin == 1 ? sum : total + sum;
+    const T before = total;
+    total = total + sum;
+    sum = add_scaled(sum, -1, add_scaled(total, -1, before));
+  }
 }
 
 /// The squares of a column whose largest entries are near 1 or below. If they would underflow, they
@@ -96,7 +112,8 @@ BOTRYS_INLINE Real undo_boost(Real boost) {
   return power_of_two<Real>(1 - exponent(boost));
 }
 
-/// The reflection whose adjoint turns a column into (beta, 0, 0, ...), with beta real.
+/// The reflection whose adjoint turns a column into (beta, 0, 0, ...), with beta real. As in
+/// LAPACK's larfg, beta has the other sign than the first entry, even if that is a zero.
 template <class T>
 class Reflection {
   using Real = RealOf<T>;
@@ -106,7 +123,8 @@ class Reflection {
     const T alpha = scaled(boost_, first);
     done_ = (squares.below == 0) & is_real(alpha);
     const Real norm = squares.boosted_norm();
-    beta_ = select(done_, real_part(alpha), select(real_part(alpha) > 0, -norm, norm));
+    beta_ = select(done_, real_part(alpha),
+                   select(Lanes<Real>::to_bits(real_part(alpha)) >= 0, -norm, norm));
     gap_ = alpha + from_real<T>(-beta_);
     inverse_ = select(done_, T{}, reciprocal(gap_));
   }

@@ -3,6 +3,10 @@
 //
 // QR with column pivoting gives A P = Q R, and stops at the rank r. If r is less than the number of
 // unknowns, the first r rows of R are factored again, as R^H = Z S. Then X = P Z S^-H Q^H B.
+//
+// Column pivoting can miss a dependence, as in Kahan's matrix. So R is searched for a null vector
+// by inverse iteration. If there is one, the column with the most weight in it may no longer be a
+// pivot, and the factorisation starts again (Chan 1987).
 #pragma once
 
 #include <botrys/algorithms/team_householder.hpp>
@@ -27,9 +31,9 @@ class LeastSquares {
   BOTRYS_INLINE constexpr LeastSquares(int rows, int unknowns, int width, Arena& arena)
       : m_(rows), n_(unknowns), steps_(smaller(rows, unknowns)) {
     if constexpr (std::is_arithmetic_v<Real>) {
-      qr_ = {arena.take<T>(Index{m_} * (n_ | 1)), n_ | 1, 1};
+      qr_ = {arena.take<T>(Index{m_ + 1} * (n_ | 1)), n_ | 1, 1};
     } else {
-      qr_ = {arena.take<T>(Index{n_} * (m_ | 1)), 1, m_ | 1};
+      qr_ = {arena.take<T>(Index{n_} * ((m_ + 1) | 1)), 1, (m_ + 1) | 1};
     }
     second_ = {arena.take<T>(Index{n_} * (steps_ | 1)), steps_ | 1, 1};
     y_ = {arena.take<T>(Index{larger(m_, n_)} * width), width, 1};
@@ -50,23 +54,13 @@ class LeastSquares {
   BOTRYS_INLINE Matrix<T> y() const { return y_; }
   BOTRYS_INLINE Int rank() const { return rank_; }
 
-  template <class Team>
-  BOTRYS_INLINE void decompose(const Team& team, ElementOf<Real> tolerance) {
-    scale_ = scale_to_one(team, qr_, qr_, m_, n_);
-    rank_ = Int{};
-    Real negligible{};
-    for (taken_ = 0; taken_ < steps_; ++taken_) {
-      const int k = taken_;
-      Int pivot{};
-      const Real norm = find_largest_column(team, k, pivot);
-      if (k == 0) negligible = tolerance * norm;
-      const auto goes_on = (rank_ == k) & (norm > negligible);
-      if (!any(goes_on)) break;
-      rank_ = select(goes_on, rank_ + 1, rank_);
-      pivot = select(goes_on, pivot, Int{} + k);
-      once(team, [&] { pivots_[k] = pivot; });
-      exchange_columns(team, qr_, m_, k, pivot);
-      reflect_column(team, qr_, m_, n_, k, taus_);
+  /// load() puts A in a(). It overwrites y().
+  template <class Team, class Load>
+  BOTRYS_INLINE void decompose(const Team& team, RankCutoff<ElementOf<Real>> cutoff, Load load) {
+    for (bool again = false;; again = true) {
+      load();
+      scale_ = scale_to_one(team, qr_, qr_, m_, n_);
+      if (!exclude_dependent_column(team, triangulate(team, cutoff, again))) break;
     }
     if (!any(rank_ < n_)) return;
     team.each(n_, taken_, [&](Index i, Index j) {
@@ -77,12 +71,15 @@ class LeastSquares {
     for (int k = 0; k < taken_; ++k) reflect_column(team, second_, n_, taken_, k, taus_ + steps_);
   }
 
-  /// Unless their data is null, the norms of the residuals go to a column.
+  /// Unless their data is null, the norms of the residuals go to a column. A column of B that is
+  /// not
+  /// finite gives NaN.
   template <class Team>
   BOTRYS_INLINE void solve(const Team& team, int columns, Matrix<Real> residuals) const {
     Int* exponents = pivots_ + steps_;
     team.each(columns, [&](Index j) {
-      exponents[j] = scale_to_one(Solo{}, y_.from(0, j), y_.from(0, j), m_, 1).exponent;
+      const Scale<Real> scale = scale_to_one(Solo{}, y_.from(0, j), y_.from(0, j), m_, 1);
+      exponents[j] = select(scale.finite, scale.exponent, Int{} + spoiled);
     });
     for (int k = 0; k < taken_; ++k) {
       reflect(team, qr_.from(k, k), select(rank_ > k, conjugate(taus_[k]), T{}), y_.from(k, 0),
@@ -92,7 +89,8 @@ class LeastSquares {
       team.each(columns, [&](Index j) {
         Real sum{};
         for (int i = 0; i < m_; ++i) sum = select(rank_ > i, sum, add_square(sum, y_(i, j)));
-        residuals(j, 0) = PowerOfTwo<Real>(exponents[j])(Lanes<Real>::sqrt(sum));
+        residuals(j, 0) = select(exponents[j] == spoiled, not_a_number<Real>(),
+                                 PowerOfTwo<Real>(exponents[j])(Lanes<Real>::sqrt(sum)));
       });
     }
     team.each(n_, columns, [&](Index i, Index j) {
@@ -111,27 +109,110 @@ class LeastSquares {
     for (int k = taken_ - 1; k >= 0; --k)
       exchange_columns(team, y_.transposed(), columns, k, pivots_[k]);
     team.each(n_, columns, [&](Index i, Index j) {
-      y_(i, j) = PowerOfTwo<Real>(exponents[j] - scale_.exponent)(y_(i, j));
+      y_(i, j) = select(b_is_finite(j), PowerOfTwo<Real>(exponents[j] - scale_.exponent)(y_(i, j)),
+                        not_a_number<T>());
     });
   }
 
   BOTRYS_INLINE auto a_is_finite() const { return scale_.finite; }
 
+  /// Of a column that was solved last.
+  BOTRYS_INLINE auto b_is_finite(Index j) const { return pivots_[steps_ + j] != spoiled; }
+
  private:
-  /// The norm, from row k down, of the first of the largest columns from k on.
+  /// In the place of a column's exponent.
+  static constexpr int spoiled = Format<ElementOf<Real>>::bias;
+
+  /// The norm at or below which what is left of a column is negligible. It is kept under the
+  /// column.
+  BOTRYS_INLINE Real negligible(Index j) const { return real_part(qr_(m_, j)); }
+
+  /// QR with column pivoting (geqp3), up to the rank. Unless it is done `again`, it first sets what
+  /// is negligible. Returns whether R may hide a dependence: its smallest singular value is at
+  /// least its last diagonal entry over 2^rank.
   template <class Team>
-  BOTRYS_INLINE Real find_largest_column(const Team& team, int k, Int& column) const {
-    each_column(team, qr_.from(k, k), n_ - k, [&](Index j, auto access) {
-      const auto squares = column_squares(qr_.from(k, k + j), m_ - k, access);
-      access.store(norms_ + k + j, squares.boosted_norm() * undo_boost(squares.boost));
-    });
-    Real largest = norms_[k];
-    column = Int{} + k;
-    for (int j = k + 1; j < n_; ++j) {
-      column = select(norms_[j] > largest, Int{} + j, column);
-      largest = larger(norms_[j], largest);
+  BOTRYS_INLINE MaskOf<Real> triangulate(const Team& team, RankCutoff<ElementOf<Real>> cutoff,
+                                         bool again) {
+    rank_ = Int{};
+    Real least{}, most_negligible{}, halvings = splat<Real>(1);
+    for (taken_ = 0; taken_ < steps_; ++taken_) {
+      const int k = taken_;
+      each_column(team, qr_.from(k, k), n_ - k, [&](Index j, auto access) {
+        const auto squares = column_squares(qr_.from(k, k + j), m_ - k, access);
+        access.store(norms_ + k + j, squares.boosted_norm() * undo_boost(squares.boost));
+      });
+      if (k == 0) {
+        Real largest{};
+        for (int j = 0; j < n_; ++j) largest = larger(norms_[j], largest);
+        most_negligible = larger(cutoff.of_largest, cutoff.of_own) * largest;
+        team.each(again ? 0 : n_, [&](Index j) {
+          qr_(m_, j) = from_real<T>(larger(cutoff.of_largest * largest, cutoff.of_own * norms_[j]));
+        });
+      }
+
+      Real norm{};
+      Int pivot = Int{} + k;
+      for (int j = k; j < n_; ++j) {
+        const auto better = (norms_[j] > norm) & (norms_[j] > negligible(j)) & (rank_ == k);
+        pivot = select(better, Int{} + j, pivot);
+        norm = select(better, norms_[j], norm);
+      }
+      once(team, [&] { pivots_[k] = pivot; });
+      if (!any(norm > 0)) break;
+      rank_ = select(norm > 0, rank_ + 1, rank_);
+      least = select(norm > 0, norm * halvings, least);
+      halvings = larger(halvings / 2, splat<Real>(Format<ElementOf<Real>>::epsilon / 2));
+      exchange_columns(team, qr_, m_ + 1, k, pivot);
+      reflect_column(team, qr_, m_, n_, k, taus_);
     }
-    return largest;
+    return (rank_ > 1) & (least < most_negligible);
+  }
+
+  /// With N the diagonal of the negligible norms, one step of inverse iteration seeks a w for which
+  /// R N^-1 w is shorter than w. Returns whether any `suspect` has one.
+  template <class Team>
+  BOTRYS_INLINE bool exclude_dependent_column(const Team& team, MaskOf<Real> suspect) {
+    if (!any(suspect)) return false;
+    const auto counts = [&](Index k) { return suspect & (rank_ > static_cast<int>(k)); };
+    const auto weigh = [&](auto entry) {
+      team.each(taken_, [&](Index k) {
+        y_(k, 0) = select(counts(k), scaled(negligible(k), entry(k)), T{});
+      });
+    };
+    const auto squares = [&] {
+      Real sum{};
+      for (int k = 0; k < taken_; ++k) sum = select(counts(k), add_square(sum, y_(k, 0)), sum);
+      once(team, [] {});  // every thread has read them
+      return sum;
+    };
+
+    weigh([](Index k) { return from_real<T>(splat<Real>((k % 2 == 0 ? 1 : -1) * (7 + k % 5))); });
+    for (int k = 0; k < taken_; ++k)
+      eliminate(team, counts(k), k, k + 1, taken_, 1,
+                [&](Index i) { return conjugate(qr_(k, i)); });
+    team.each(taken_, [&](Index k) { y_(k, 0) = select(counts(k), y_(k, 0), T{}); });
+    scale_to_one(team, y_, y_, taken_, 1);
+    const Real image = squares();
+    for (int k = taken_ - 1; k >= 0; --k)
+      eliminate(team, counts(k), k, 0, k, 1, [&](Index i) { return qr_(i, k); });
+    weigh([&](Index k) { return y_(k, 0); });
+
+    Real most{};
+    Int heaviest{};
+    for (int k = 0; k < taken_; ++k) {
+      heaviest = select(size_key(size(y_(k, 0))) > size_key(most), Int{} + k, heaviest);
+      most = larger_size(most, size(y_(k, 0)));
+    }
+    const auto dependent = suspect & !(squares() <= image);
+    if (!any(dependent)) return false;
+
+    team.each(taken_, [&](Index k) {
+      const auto excluded = dependent & (heaviest == static_cast<int>(k));
+      qr_(m_, k) =
+          select(excluded, from_real<T>(splat<Real>(Format<ElementOf<Real>>::largest)), qr_(m_, k));
+    });
+    for (int k = taken_ - 1; k >= 0; --k) exchange_columns(team, qr_.from(m_, 0), 1, k, pivots_[k]);
+    return true;
   }
 
   template <class Team>
@@ -174,20 +255,17 @@ class LeastSquares {
   Int rank_{};
 };
 
-/// Reports a member, and fills its results with NaN unless it is solved.
+/// Reports a member. Unless the `outcome` for its finite columns of B is success, it fills all its
+/// results with NaN.
 template <class Team, class T>
 BOTRYS_INLINE void conclude_least_squares(const Team& team, const LeastSquaresProblem<T>& problem,
-                                          Member member, bool finite_input, int rank) {
-  const bool solved =
-      finite_input && all_finite(team, problem.x[member], problem.unknowns, problem.columns);
+                                          Member member, int outcome, bool finite_b, int rank) {
+  const bool solved = outcome == status::success;
   if (!solved) fill_with_nan(team, problem.x[member], problem.unknowns, problem.columns);
   if (!solved && problem.residuals.data != nullptr)
     fill_with_nan(team, problem.residuals[member], problem.columns, 1);
   once(team, [&] {
-    report(problem.info, member,
-           solved         ? status::success
-           : finite_input ? status::overflow
-                          : status::not_finite);
+    report(problem.info, member, finite_b ? outcome : status::not_finite);
     report(problem.rank, member, solved ? rank : 0);
   });
 }
@@ -199,21 +277,28 @@ BOTRYS_INLINE void least_squares_job(const Team& team, const LeastSquaresProblem
                                      Index job, int width, void* memory) {
   Arena arena(memory);
   LeastSquares<T> solver(problem.rows, problem.unknowns, width, arena);
-  copy_matrix(team, problem.a[problem.batch.source(job)], solver.a(), problem.rows,
-              problem.unknowns, problem.a);
-  solver.decompose(team, problem.tolerance);
+  solver.decompose(team, problem.cutoff, [&] {
+    copy_matrix(team, problem.a[problem.batch.source(job)], solver.a(), problem.rows,
+                problem.unknowns, problem.a);
+  });
+
   for_each_member(problem.batch, job, [&](Member member) {
-    const bool finite =
-        solver.a_is_finite() && all_finite(team, problem.b[member], problem.rows, problem.columns);
-    for (Index first = 0; finite && first < problem.columns; first += width) {
+    int outcome = solver.a_is_finite() ? status::success : status::not_finite;
+    bool finite_b = true;
+    for (Index first = 0; solver.a_is_finite() && first < problem.columns; first += width) {
       const int columns = static_cast<int>(smaller<Index>(width, problem.columns - first));
       copy_matrix(team, problem.b[member].from(0, first), solver.y(), problem.rows, columns,
                   problem.b);
       solver.solve(team, columns, problem.residuals[member].from(first, 0));
       copy_matrix(team, solver.y(), problem.x[member].from(0, first), problem.unknowns, columns,
                   problem.x);
+      for (int j = 0; j < columns; ++j) finite_b &= solver.b_is_finite(j);
+      const auto overflows = [&](Index i, Index j) {
+        return solver.b_is_finite(j) && !is_finite(solver.y()(i, j));
+      };
+      if (team.max(problem.unknowns, columns, overflows) != 0) outcome = status::overflow;
     }
-    conclude_least_squares(team, problem, member, finite, solver.rank());
+    conclude_least_squares(team, problem, member, outcome, finite_b, solver.rank());
   });
 }
 

@@ -1,5 +1,4 @@
-// The jobs of lu_factor and the determinants for a team (see solo.hpp). They serve the team path,
-// and give the verdict on each matrix that a tuned kernel finds out of the ordinary.
+// The jobs of lu_factor (getrf) and the determinants for a team (see solo.hpp).
 #pragma once
 
 #include <botrys/algorithms/determinant.hpp>
@@ -11,25 +10,20 @@ namespace botrys::detail {
 template <class T>
 struct LuScratch {
   T* entries;
-  int* indices;  ///< n of them
+  int* indices;  ///< 2 n of them
   Index pitch;
 
   BOTRYS_INLINE Matrix<T> from_column(Index first) const { return {entries + first, pitch, 1}; }
 };
 
-/// Leaves a job's factors and 1-based pivots in the scratch, and returns the status.
-template <class Team, class T>
-BOTRYS_INLINE int factor_into(const Team& team, const LuProblem<T>& problem, Index job,
-                              const LuScratch<T>& scratch) {
-  const Index n = problem.n;
+/// Factors the matrix in the scratch, and returns whether the factors can be trusted.
+template <class Team, class T, class Exchanged>
+BOTRYS_INLINE bool factor_soundly(const Team& team, const LuScratch<T>& scratch, int n,
+                                  Exchanged exchanged) {
   const Matrix<T> lu = scratch.from_column(0);
-  const Member source = problem.batch.source(job);
-  team.each(n, n, [&](Index i, Index j) { lu(i, j) = problem.a(source, i, j); });
-  team.each(n, [&](Index k) { scratch.indices[k] = static_cast<int>(k + 1); });
-  const int verdict =
-      factor(team, lu, n, [&](Index k, Index p) { scratch.indices[k] = static_cast<int>(p + 1); });
-  if (verdict < 0) fill_with_nan(team, lu, n, n);
-  return verdict;
+  const Eliminated eliminated = factor(team, lu, n, exchanged);
+  return eliminated.status == status::success &&
+         !lu_is_doubtful(team, lu, n, eliminated.largest, scratch.indices + n);
 }
 
 template <class T>
@@ -42,7 +36,7 @@ BOTRYS_INLINE Determinant<T> determinant_of(Matrix<T> lu, const int* pivots, int
 /// Gives a member its determinant, or else its pivots and status.
 template <class Team, class T>
 BOTRYS_INLINE void store_all_but_factors(const Team& team, const LuProblem<T>& problem,
-                                         Member member, const LuScratch<T>& scratch, int verdict) {
+                                         Member member, const LuScratch<T>& scratch) {
   if (problem.determinant.data != nullptr) {
     once(team, [&] {
       store_determinant(problem, member,
@@ -50,7 +44,7 @@ BOTRYS_INLINE void store_all_but_factors(const Team& team, const LuProblem<T>& p
     });
   } else {
     team.each(problem.n, [&](Index k) { problem.pivots[member](k, 0) = scratch.indices[k]; });
-    once(team, [&] { report(problem.info, member, verdict); });
+    once(team, [&] { report(problem.info, member, status::success); });
   }
 }
 
@@ -58,9 +52,15 @@ BOTRYS_INLINE void store_all_but_factors(const Team& team, const LuProblem<T>& p
 template <class Team, class T>
 BOTRYS_INLINE void lu_job(const Team& team, const LuProblem<T>& problem, Index job,
                           const LuScratch<T>& scratch) {
-  const int verdict = factor_into(team, problem, job, scratch);
+  const Member source = problem.batch.source(job);
+  team.each(problem.n, problem.n,
+            [&](Index i, Index j) { scratch.from_column(0)(i, j) = problem.a(source, i, j); });
+  if (!factor_soundly(team, scratch, problem.n,
+                      [&](Index k, Index p) { scratch.indices[k] = static_cast<int>(p + 1); }))
+    return once(team, [&] { problem.doubts.raise(problem.batch, job); });
+
   for_each_member(problem.batch, job, [&](Member member) {
-    store_all_but_factors(team, problem, member, scratch, verdict);
+    store_all_but_factors(team, problem, member, scratch);
     if (problem.lu.data == nullptr) return;
     team.each(problem.n, problem.n,
               [&](Index i, Index j) { problem.lu[member](i, j) = scratch.from_column(0)(i, j); });

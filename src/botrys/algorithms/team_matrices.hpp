@@ -29,10 +29,46 @@ BOTRYS_INLINE void fill_with_nan(const Team& team, Matrix<T> a, Index rows, Inde
   });
 }
 
+/// Fills with NaN each column that is not finite, and returns whether there is one.
+template <class Team, class T>
+BOTRYS_INLINE bool spoil_bad_columns(const Team& team, Matrix<T> x, Index rows, Index columns) {
+  if (all_finite(team, x, rows, columns)) return false;
+  team.each(columns, [&](Index j) {
+    if (!all_finite(Solo{}, x.from(0, j), rows, 1)) fill_with_nan(Solo{}, x.from(0, j), rows, 1);
+  });
+  return true;
+}
+
 /// The first i in [0, count) for which test(i) holds, or else count.
 template <class Team, class Test>
 BOTRYS_INLINE Index first_where(const Team& team, Index count, Test test) {
   return count - team.max(count, [&](Index i) { return test(i) ? count - i : 0; });
+}
+
+/// The largest of the integers f(i) from 0 up, which for a team of one may be SIMD vectors.
+template <class Team, class F>
+BOTRYS_INLINE auto largest_integer(const Team& team, Index count, F f) {
+  using Int = decltype(f(count));
+  if constexpr (Alone<Team>) {
+    Int largest{};
+    team.each(count, [&](Index i) BOTRYS_LAMBDA { largest = larger(largest, f(i)); });
+    return largest;
+  } else {
+    return static_cast<Int>(team.max(count, f));
+  }
+}
+
+/// Likewise over a rectangle, for scalars.
+template <class Team, class F>
+BOTRYS_INLINE int largest_integer(const Team& team, Index rows, Index columns, F f) {
+  if constexpr (Alone<Team>) {
+    int largest = 0;
+    team.each(rows, columns,
+              [&](Index i, Index j) BOTRYS_LAMBDA { largest = larger(largest, f(i, j)); });
+    return largest;
+  } else {
+    return static_cast<int>(team.max(rows, columns, f));
+  }
 }
 
 /// The largest of the sizes f(i) over [0, count), or f(i, j) over a rectangle; NaN if any is.

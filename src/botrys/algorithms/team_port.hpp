@@ -29,46 +29,62 @@ class TeamPort {
   BOTRYS_INLINE void load_b(Matrix& to) const { engine_.load(problem_.b[member_], to); }
   BOTRYS_INLINE Real time() const { return problem_.time_of(member_); }
   BOTRYS_INLINE void store_f(Matrix& from, int k) const {
-    engine_.store(from, problem_.f_at(k)[member_]);
+    if (!doubtful_) engine_.store(from, problem_.f_at(k)[member_]);
   }
-  BOTRYS_INLINE void store_g(Matrix& from) const { engine_.store(from, problem_.g[member_]); }
+  BOTRYS_INLINE void store_g(Matrix& from) const {
+    if (!doubtful_) engine_.store(from, problem_.g[member_]);
+  }
 
   template <class F>
   BOTRYS_INLINE void each_member(F f) {
     for_each_member(problem_.batch, job_, [&](Member member) BOTRYS_LAMBDA {
       member_ = member;
-      const int verdict = f();
-      once(team_, [&]() BOTRYS_LAMBDA { report(problem_.info, member, verdict); });
+      f();
+      once(team_, [&]() BOTRYS_LAMBDA {
+        doubtful_ ? problem_.doubts.raise(member) : report(problem_.info, member, status::success);
+      });
     });
   }
 
-  BOTRYS_INLINE bool load_column(Index j, int vector) const {
+  BOTRYS_INLINE void doubt(bool doubtful) { doubtful_ = doubtful; }
+
+  BOTRYS_INLINE void load_column(Index j, int vector) const {
     const auto column = problem_.b[member_].from(0, j);
     team_.each(length_, [&](Index i) BOTRYS_LAMBDA {
       const T entry = i < problem_.n ? column(i, 0) : T{};
       reals(vector)[i] = real_part(entry);
       if constexpr (is_complex<T>) reals(vector + 1)[i] = entry.im;
     });
-    return all_finite(team_, column, problem_.n, 1);
   }
 
-  BOTRYS_INLINE bool store_column(Index j, int vector) const {
-    const auto column = problem_.g[member_].from(0, j);
-    team_.each(problem_.n, [&](Index i) BOTRYS_LAMBDA {
-      T entry = from_real<T>(static_cast<RealOf<T>>(reals(vector)[i]));
-      if constexpr (is_complex<T>) entry.im = static_cast<RealOf<T>>(reals(vector + 1)[i]);
-      column(i, 0) = entry;
+  BOTRYS_INLINE SizeRange<Real> sizes(int vector) const {
+    using L = Lanes<Real>;
+    const auto size_at = [&](Index i) BOTRYS_LAMBDA { return largest_part(entry(vector, i)); };
+    const Index top = size_key(Format<Real>::largest);
+    const Index gap = team_.max(problem_.n, [&](Index i) BOTRYS_LAMBDA {
+      return larger<Index>(0, top - size_key(size_at(i)));
     });
-    return all_finite(team_, column, problem_.n, 1);
+    return {L::from_bits(static_cast<typename L::Bits>(top - gap)),
+            largest_size(team_, problem_.n, size_at)};
   }
 
-  BOTRYS_INLINE void spoil_columns(bool /*failed*/) const {
-    fill_with_nan(team_, problem_.g[member_], problem_.n, problem_.columns);
+  BOTRYS_INLINE void store_column(Index j, int vector, bool doubtful) const {
+    if (doubtful_) return;
+    if (doubtful) return once(team_, [&]() BOTRYS_LAMBDA { problem_.doubts.raise(member_, j); });
+    const auto column = problem_.g[member_].from(0, j);
+    team_.each(problem_.n,
+               [&](Index i) BOTRYS_LAMBDA { column(i, 0) = convert<T>(entry(vector, i)); });
   }
 
  private:
   BOTRYS_INLINE Real* reals(int vector) const {
     return reinterpret_cast<Real*>(engine_.vector(vector));
+  }
+
+  BOTRYS_INLINE WithReal<T, Real> entry(int vector, Index i) const {
+    auto value = from_real<WithReal<T, Real>>(reals(vector)[i]);
+    if constexpr (is_complex<T>) value.im = reals(vector + 1)[i];
+    return value;
   }
 
   const FunctionProblem<T, Kind>& problem_;
@@ -77,6 +93,7 @@ class TeamPort {
   const Team& team_;
   int length_;
   Member member_;
+  bool doubtful_ = false;
 };
 
 /// Does one job.

@@ -1,4 +1,4 @@
-// Every kind of solve for a team (see solo.hpp), at any size and scale; see also team_lu.hpp.
+// Every kind of solve for a team (see solo.hpp), at any size; see also team_lu.hpp.
 #pragma once
 
 #include <botrys/algorithms/team_lu.hpp>
@@ -15,7 +15,9 @@ BOTRYS_INLINE void substitute(const Team& team, Lu lu, Index n, Factors factors,
       if (kind == Sweep::unit) return y(k, j);
       // A reciprocal need not wait for the step before.
       const T pivot = lu(k, k);
-      if (Sized<Team> && is_ordinary(size(pivot))) return y(k, j) * reciprocal(pivot);
+      if constexpr (Sized<Team>) {
+        if (is_ordinary(size(pivot))) return y(k, j) * reciprocal(pivot);
+      }
       return divide(y(k, j), pivot);
     };
     for (Index step = 0; step < n; ++step) {
@@ -38,6 +40,27 @@ BOTRYS_INLINE void substitute(const Team& team, Lu lu, Index n, Factors factors,
   };
   sweep(factors.lower, true);
   sweep(factors.upper, false);
+}
+
+/// Applies 1-based row interchanges to the columns of y (laswp), or undoes them.
+template <class Team, class T>
+BOTRYS_INLINE void interchange_rows(const Team& team, Matrix<const int> pivots, Matrix<T> y, int n,
+                                    int columns, bool backwards) {
+  team.each(columns, [&](Index j) BOTRYS_LAMBDA {
+    for (int step = 0; step < n; ++step) {
+      const int k = backwards ? n - 1 - step : step, p = pivots(k, 0) - 1;
+      if constexpr (requires { requires Team::unrolls; }) {  // registers have no index
+        const T own = y(k, j);
+        team.each(n, [&](Index i) BOTRYS_LAMBDA {
+          const T other = y(i, j);
+          y(i, j) = select(i == p, own, other);
+          y(k, j) = select(i == p, other, y(k, j));
+        });
+      } else {
+        exchange_values(y(k, j), y(p, j));
+      }
+    }
+  });
 }
 
 /// Turns a member's pivots into the order of its rows. Returns false if one is out of range.
@@ -88,107 +111,57 @@ BOTRYS_INLINE int judge_given(const Team& team, Lu lu, Index n, Matrix<const int
   return zero < n ? static_cast<int>(zero + 1) : status::success;
 }
 
-/// Likewise, and it finds the order of their rows.
-template <class Team, class Lu>
-BOTRYS_INLINE int take_given(const Team& team, Lu lu, int n, Matrix<const int> pivots, int* order) {
-  team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
-  if (pivots.data != nullptr) once(team, [&] { apply_pivots(pivots, n, order); });
-  return judge_given(team, lu, n, pivots);
-}
-
 /// Puts a member's two triangles in the scratch, computed or as given, with the order of their
-/// rows. Returns their status.
+/// rows. Returns whether they can be trusted.
 template <class Team, class T>
-BOTRYS_INLINE int prepare_factors(const Team& team, const SolveProblem<T>& problem, Member member,
-                                  const LuScratch<T>& scratch) {
+BOTRYS_INLINE bool prepare_factors(const Team& team, const SolveProblem<T>& problem, Member member,
+                                   const LuScratch<T>& scratch) {
   const int n = problem.n;
   const Matrix<T> lu = scratch.from_column(0);
   int* order = scratch.indices;
   team.each(n, n, [&](Index i, Index j) { lu(i, j) = factor_entry(problem, member, i, j); });
-  if (problem.factors.given) return take_given(team, lu, n, problem.pivots[member], order);
   team.each(n, [&](Index i) { order[i] = static_cast<int>(i); });
-  return factor(team, lu, n, [&](Index k, Index p) { exchange_values(order[k], order[p]); });
-}
+  if (!problem.factors.given)
+    return factor_soundly(team, scratch, n,
+                          [&](Index k, Index p) { exchange_values(order[k], order[p]); });
 
-/// Of factors that are given, and apart from their diagonal.
-template <class Team, class T>
-BOTRYS_INLINE bool triangles_are_finite(const Team& team, const SolveProblem<T>& problem,
-                                        Member member) {
-  Shape triangles = problem.factors.shape();
-  triangles.diagonal = false;
-  return !problem.factors.given ||
-         all_finite(team, problem.a.stored[member], problem.n, problem.n, triangles);
-}
-
-/// Fails a member whose diagonal was ordinary, and yet whose solution is not finite. The columns of
-/// B from `first` on must not have been overwritten.
-template <class Team, class T>
-BOTRYS_INLINE void fail_solve(const Team& team, const SolveProblem<T>& problem, Member member,
-                              Index first) {
-  const Index n = problem.n;
-  const bool finite_input =
-      (problem.inverts ||
-       all_finite(team, problem.b.from_column(first)[member], n, problem.columns - first)) &&
-      triangles_are_finite(team, problem, member);
-  fill_with_nan(team, problem.x[member], n, problem.columns);
-  once(team,
-       [&] { report(problem.info, member, finite_input ? status::overflow : status::not_finite); });
-}
-
-/// One thread gives a member its status, once the columns from `first` on are known to be finite
-/// or not.
-template <class T>
-BOTRYS_INLINE void conclude(const SolveProblem<T>& problem, Member member, bool finite,
-                            Index first) {
-  finite ? report(problem.info, member, status::success)
-         : fail_solve(Solo{}, problem, member, first);
-}
-
-/// Solves and reports each member of a job, by factors whose status is `prepared`. y has room for
-/// `width` columns.
-template <class Team, class T, class Lu>
-BOTRYS_INLINE void solve_members(const Team& team, const SolveProblem<T>& problem, Index job, Lu lu,
-                                 const int* order, int prepared, Matrix<T> y, Index width) {
-  const Index n = problem.n;
-  const bool inverts = problem.inverts, pivots_last = problem.factors.pivots_last;
-  for_each_member(problem.batch, job, [&](Member member) {
-    const Matrix<const T> b = problem.b[member];
-    const Matrix<T> x = problem.x[member];
-    int verdict =
-        inverts || all_finite(team, b, n, problem.columns) ? prepared : status::not_finite;
-    for (Index first = 0; first < problem.columns && verdict == status::success; first += width) {
-      const Index columns = smaller(width, problem.columns - first);
-      team.each(n, columns, [&](Index i, Index j) {
-        const Index row = pivots_last ? i : order[i];
-        y(i, j) = inverts ? from_real<T>(row == first + j ? 1 : 0) : b(row, first + j);
-      });
-      substitute(team, lu, n, problem.factors, y, columns);
-      if (!all_finite(team, y, n, columns)) verdict = status::overflow;
-      team.each(n, columns,
-                [&](Index i, Index j) { x(pivots_last ? order[i] : i, first + j) = y(i, j); });
-    }
-    if (verdict != status::success) fill_with_nan(team, x, n, problem.columns);
-    once(team, [&] { report(problem.info, member, verdict); });
-  });
+  const Matrix<const int> pivots = problem.pivots[member];
+  if (pivots.data != nullptr) once(team, [&] { apply_pivots(pivots, n, order); });
+  return judge_given(team, lu, n, pivots) == status::success &&
+         team.max(n, [&](Index k) { return !is_ordinary(size(lu(k, k))); }) == 0;
 }
 
 /// Prepares a job's matrix, and solves and reports each of its members.
 template <class Team, class T>
 BOTRYS_INLINE void solve_job(const Team& team, const SolveProblem<T>& problem, Index job,
                              const LuScratch<T>& scratch) {
-  const int prepared = prepare_factors(team, problem, problem.batch.source(job), scratch);
-  solve_members(team, problem, job, scratch.from_column(0), scratch.indices, prepared,
-                scratch.from_column(problem.n), scratch.pitch - problem.n);
-}
+  if (!prepare_factors(team, problem, problem.batch.source(job), scratch))
+    return once(team, [&] { problem.doubts.raise(problem.batch, job); });
 
-/// Likewise by given factors, which it reads where they lie. y has room for one column.
-template <class Team, class T>
-BOTRYS_INLINE void solve_where_given(const Team& team, const SolveProblem<T>& problem, Index job,
-                                     int* order, Matrix<T> y) {
-  const Member source = problem.batch.source(job);
-  const auto lu = [&](Index i, Index j) { return factor_entry(problem, source, i, j); };
-  const int prepared = take_given(team, lu, problem.n, problem.pivots[source], order);
-  solve_members(team, problem, job, lu, order, prepared, y, 1);
+  const Index n = problem.n, width = scratch.pitch - n;
+  const bool pivots_last = problem.factors.pivots_last;
+  const Matrix<T> y = scratch.from_column(n);
+  const int* order = scratch.indices;
+  for_each_member(problem.batch, job, [&](Member member) {
+    const Matrix<const T> b = problem.b[member];
+    const Matrix<T> x = problem.x[member];
+    for (Index first = 0; first < problem.columns && n > 0; first += width) {
+      const Index columns = smaller(width, problem.columns - first);
+      team.each(n, columns, [&](Index i, Index j) {
+        const Index row = pivots_last ? i : order[i];
+        y(i, j) = problem.inverts ? from_real<T>(row == first + j ? 1 : 0) : b(row, first + j);
+      });
+      substitute(team, scratch.from_column(0), n, problem.factors, y, columns);
+      team.each(n, columns, [&](Index i, Index j) {
+        if (is_finite(y(problem.factors.last_unknown(problem.n), j))) {
+          x(pivots_last ? order[i] : i, first + j) = y(i, j);
+        } else if (i == 0) {
+          problem.doubts.raise(member, first + j);
+        }
+      });
+    }
+    once(team, [&] { report(problem.info, member, status::success); });
+  });
 }
 
 }  // namespace botrys::detail

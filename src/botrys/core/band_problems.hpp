@@ -54,6 +54,18 @@ struct Band {
            : d < 0 ? lower[member](-d - 1, place)
                    : diagonal[member](0, place);
   }
+
+  /// Calls f(j, entry) along row i of the stored matrix. In a short periodic row, several entries
+  /// have the same j.
+  template <class F>
+  BOTRYS_INLINE void each_in_row(Member member, int i, F f) const {
+    const int first = periodic ? -below : -smaller(below, i);
+    const int last = periodic ? above : smaller(above, n - 1 - i);
+    for (int d = first; d <= last; ++d) {
+      const int j = i + d >= 0 && i + d < n ? i + d : ((i + d) % n + n) % n;
+      f(j, stored(member, i, d, j));
+    }
+  }
 };
 
 /// LU = the factors of a band, as LAPACK's gbtrf leaves them. They may be where the band is.
@@ -66,6 +78,7 @@ struct BandLuProblem {
   Matrices<int> pivots;
   Statuses info;
   bool pivoting, in_place;
+  Doubts doubts{};
 
   static constexpr bool cost_varies = false, lacks_vendor = true, takes_gpu_workspace = true;
 
@@ -87,6 +100,7 @@ struct BandSolveProblem {
   Statuses info;
   Index columns;
   bool pivoting;
+  Doubts doubts{};
 
   static constexpr bool cost_varies = false, lacks_vendor = true, takes_gpu_workspace = true;
 

@@ -29,6 +29,7 @@ BOTRYS_INLINE constexpr I smaller(I a, I b) {
 struct Member {
   Index outer = 0;
   Index inner = -1;
+  Index position = 0;  ///< Among the members that the call works on.
 
   BOTRYS_INLINE explicit operator bool() const { return inner >= 0; }
 };
@@ -113,16 +114,20 @@ BOTRYS_INLINE void report(const Statuses& info, Member member, int status) {
   if (info.data != nullptr) *info[member].data = status;
 }
 
-/// The caller's `.only`: 32-bit or 64-bit indices into the flattened batch.
+/// The caller's `.only`: 32-bit or 64-bit indices into the flattened batch. Without data, it is the
+/// consecutive indices from `first` on.
 struct Selection {
   const void* data = nullptr;
   Index size = -1;  ///< Negative selects every member.
   Index stride = 1;
   bool wide = false;
+  Index first = 0;
 
   BOTRYS_INLINE explicit operator bool() const { return size >= 0; }
 
   BOTRYS_INLINE Index operator[](Index position) const {
+    position += first;
+    if (data == nullptr) return position;
     return wide ? static_cast<const std::int64_t*>(data)[position * stride]
                 : static_cast<const std::int32_t*>(data)[position * stride];
   }
@@ -148,12 +153,25 @@ struct Batch {
   BOTRYS_INLINE Member at(Index position) const {
     const Index flat = only ? only[position] : position;
     if (flat < 0 || flat >= outer * inner) return {};
-    return outer == 1 ? Member{0, flat} : Member{flat / inner, flat % inner};
+    return outer == 1 ? Member{0, flat, position} : Member{flat / inner, flat % inner, position};
+  }
+
+  /// The members from a position on: at most `most`, and whole spans or a part of one.
+  Batch part(Index position, Index most) const {
+    if (size() <= most) return *this;
+    const Index in_span = span - position % span;
+    Batch some = *this;
+    some.only.first += position;
+    some.only.size =
+        span > most ? smaller(most, in_span) : smaller(most / span * span, size() - position);
+    some.span = smaller(span, some.only.size);
+    some.copies = smaller(copies, some.span);
+    return some;
   }
 
   /// The member that a job serves in a turn. None if the job has no more.
   BOTRYS_INLINE Member member(Index job, Index turn) const {
-    if (plain()) return {0, job};
+    if (plain()) return {0, job, job};
     if (span == 1) return at(job);
     const Index matrix = job < copies ? 0 : job / copies;
     const Index within = job - matrix * copies + turn * copies;
@@ -162,7 +180,7 @@ struct Batch {
 
   /// A member that has the job's matrix A; it is always safe to read.
   BOTRYS_INLINE Member source(Index job) const {
-    if (plain()) return {0, job};
+    if (plain()) return {0, job, job};
     const Member first = member(job, 0);
     return first ? first : Member{0, 0};
   }

@@ -5,6 +5,12 @@
 
 namespace botrys {
 
+/// Which pivots make a matrix singular inside a kernel.
+enum class Singular {
+  no_correct_digit,  ///< Those within the rounding error of the terms that they are the sum of.
+  exact_zero,        ///< Only 0, as in LAPACK. Inverse iteration needs this.
+};
+
 /// What is applied to a matrix before it is used.
 enum class Op { none, transpose, adjoint };
 

@@ -14,8 +14,9 @@ enum class Function {
   multiply,  ///< G = exp(t A^T) B
 };
 
-template <class T, Function Kind>
-struct FunctionProblem {
+template <class T>
+struct FunctionOperands {
+  Function function;
   Batch batch;
   Matrices<const T> a;
   Matrices<T> f;
@@ -29,9 +30,7 @@ struct FunctionProblem {
   Index f_step = 0;
   int first = 0, last = 0;
   bool conjugated = false;  ///< Of A, in `frechet`.
-
-  static constexpr Function kind = Kind;
-  static constexpr bool cost_varies = true, has_blocked_kernel = Kind == Function::expm;
+  Doubts doubts{};
 
   BOTRYS_INLINE RealOf<T> time_of(Member member) const {
     return times.data == nullptr ? time : *times[member].data;
@@ -46,9 +45,16 @@ struct FunctionProblem {
 
   double multiplications() const {
     return static_cast<double>(batch.size()) * n * n *
-           (n * (Kind == Function::frechet || Kind == Function::phi ? 20 : 7) +
+           (n * (function == Function::frechet || function == Function::phi ? 20 : 7) +
             static_cast<double>(columns));
   }
+};
+
+/// The kernels are compiled for each function.
+template <class T, Function Kind>
+struct FunctionProblem : FunctionOperands<T> {
+  static constexpr Function kind = Kind;
+  static constexpr bool cost_varies = true, has_blocked_kernel = Kind == Function::expm;
 };
 
 template <class T>

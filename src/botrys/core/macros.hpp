@@ -7,6 +7,14 @@
 #define BOTRYS_FUNCTION
 #endif
 
+// Whether a user's kernel is compiled to assume that there are no NaNs and infinities.
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !defined(__CUDA_ARCH__) && \
+    !defined(__HIP_DEVICE_COMPILE__)
+#define BOTRYS_FINITE_MATH 1
+#else
+#define BOTRYS_FINITE_MATH 0
+#endif
+
 // Arrays stay in registers only if every function and lambda that touches them is inlined.
 #define BOTRYS_LAMBDA __attribute__((always_inline))
 #define BOTRYS_INLINE BOTRYS_FUNCTION inline __attribute__((always_inline))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <botrys/core/descriptor.hpp>
+#include <botrys/core/doubts.hpp>
 #include <botrys/core/scalars.hpp>
 #include <botrys/core/sparsity.hpp>
 
@@ -87,6 +88,7 @@ struct SolveProblem {
   Factors factors{};
   Matrices<const int> pivots{};  ///< Of given factors; 1-based.
   bool inverts = false;          ///< B is the identity, and `b` is not read.
+  Doubts doubts{};
 
   static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
@@ -107,6 +109,7 @@ struct LuProblem {
   Matrices<T> determinant;  ///< Only its sign, if there is a log_abs.
   Matrices<RealOf<T>> log_abs;
   int n;
+  Doubts doubts{};
 
   static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
@@ -123,6 +126,7 @@ struct CholeskyProblem {
   Matrices<T> l;
   Statuses info;
   int n;
+  Doubts doubts{};
 
   static constexpr bool cost_varies = false, has_blocked_kernel = true;
 
@@ -185,6 +189,24 @@ struct QrProblem {
   }
 };
 
+/// When a column of A depends on others: the part of it that they do not span has a norm of at most
+/// `of_largest` times that of the largest column, or `of_own` times its own.
+template <class Real>
+struct RankCutoff {
+  Real of_largest, of_own;
+
+  /// A negative tolerance stands for the default. Rounding leaves noise in each column in
+  /// proportion to that column, so a short one, like the ones beside the years of a line fit,
+  /// counts until it is lost in the last digit of the largest. The Householder sums are
+  /// compensated, so their errors stop growing with the rows.
+  static BOTRYS_INLINE RankCutoff of(double tolerance, int rows, int unknowns) {
+    if (tolerance >= 0) return {static_cast<Real>(tolerance), 0};
+    const Real roundings = static_cast<Real>(8 + smaller(larger(rows, unknowns), 32)) +
+                           2 * std::sqrt(static_cast<Real>(smaller(rows, unknowns)));
+    return {Format<Real>::epsilon, roundings * Format<Real>::epsilon};
+  }
+};
+
 /// The X of least norm among those that minimise |A X - B|.
 template <class T>
 struct LeastSquaresProblem {
@@ -195,7 +217,7 @@ struct LeastSquaresProblem {
   Matrices<int> rank;
   int rows, unknowns;
   Index columns;
-  RealOf<T> tolerance;
+  RankCutoff<RealOf<T>> cutoff;
   Matrices<RealOf<T>> residuals{};  ///< A column of the norms of the columns of A X - B.
 
   static constexpr bool cost_varies = false;

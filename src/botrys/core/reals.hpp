@@ -28,8 +28,8 @@ struct Lanes {
   using Bits = std::conditional_t<sizeof(R) == 4, std::int32_t, std::int64_t>;
   using Int = int;
 
-  static BOTRYS_INLINE Bits to_bits(R x) { return copy_bytes<Bits>(x); }
-  static BOTRYS_INLINE R from_bits(Bits x) { return copy_bytes<R>(x); }
+  static BOTRYS_INLINE Bits to_bits(R x) { return concealed(copy_bytes<Bits>(x)); }
+  static BOTRYS_INLINE R from_bits(Bits x) { return copy_bytes<R>(concealed(x)); }
   static BOTRYS_INLINE R abs(R x) { return std::fabs(x); }
 
   static BOTRYS_INLINE R sqrt(R x) { return std::sqrt(x); }
@@ -49,6 +49,14 @@ struct Lanes {
   }
 
  private:
+  /// Under -ffast-math, a compiler that knew these bits for a real's would assume it to be finite.
+  static BOTRYS_INLINE Bits concealed(Bits bits) {
+#if BOTRYS_FINITE_MATH
+    asm("" : "+r"(bits));
+#endif
+    return bits;
+  }
+
   template <class To, class From>
   static BOTRYS_INLINE To copy_bytes(From from) {
     To to;
@@ -74,12 +82,31 @@ BOTRYS_INLINE R splat(From value) {
   }
 }
 
+/// A bit for each lane in which a mask is set.
 template <class Mask>
-BOTRYS_INLINE bool any(Mask mask) {
+BOTRYS_INLINE unsigned bits_of(Mask mask) {
   if constexpr (std::is_arithmetic_v<Mask>) {
     return mask;
   } else {
-    return Lanes<Mask>::bits(mask) != 0;
+    return Lanes<Mask>::bits(mask);
+  }
+}
+
+template <class Mask>
+BOTRYS_INLINE bool any(Mask mask) {
+  return bits_of(mask) != 0;
+}
+
+/// The largest of an integer's lanes.
+template <class Int>
+BOTRYS_INLINE int largest_lane(Int integer) {
+  if constexpr (std::is_arithmetic_v<Int>) {
+    return integer;
+  } else {
+    auto largest = integer[0];
+    while (const unsigned above = bits_of(integer > largest))
+      largest = integer[__builtin_ctz(above)];
+    return static_cast<int>(largest);
   }
 }
 
@@ -119,6 +146,16 @@ BOTRYS_INLINE auto size_key(R size) {
   }
 }
 
+/// Whether a size is at most a limit, which NaN is not, even under -ffast-math.
+template <class R>
+BOTRYS_INLINE auto at_most(R size, ElementOf<R> limit) {
+#if BOTRYS_FINITE_MATH
+  return size_key(size) <= size_key(splat<R>(limit));
+#else
+  return size <= splat<R>(limit);
+#endif
+}
+
 /// The larger of two sizes, or NaN if either is.
 template <class R>
 BOTRYS_INLINE R larger_size(R a, R b) {
@@ -130,6 +167,13 @@ template <class R>
 BOTRYS_INLINE IntOf<R> exponent(R x) {
   using F = Format<ElementOf<R>>;
   return static_cast<IntOf<R>>(Lanes<R>::to_bits(x) >> F::mantissa_bits) - (F::bias - 1);
+}
+
+/// The least k with 2^k >= n.
+BOTRYS_INLINE constexpr int ceil_log2(int n) {
+  int k = 0;
+  while ((n - 1) >> k > 0) ++k;
+  return k;
 }
 
 /// 2^e, for an e at which that is a normal number.

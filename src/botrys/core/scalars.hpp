@@ -95,7 +95,11 @@ BOTRYS_INLINE To convert(T x) {
 
 template <class T>
 BOTRYS_INLINE T not_a_number() {
-  return by_parts([](RealOf<T>) BOTRYS_LAMBDA { return splat<RealOf<T>>(NAN); }, T{});
+  using L = Lanes<ElementOf<RealOf<T>>>;
+  using F = Format<typename L::Element>;
+  // From its bits, since -ffast-math has no such constant.
+  const auto quiet = L::from_bits(typename L::Bits{4 * F::bias + 3} << (F::mantissa_bits - 1));
+  return by_parts([&](RealOf<T>) BOTRYS_LAMBDA { return splat<RealOf<T>>(quiet); }, T{});
 }
 
 template <class T>
@@ -183,6 +187,14 @@ BOTRYS_INLINE RealOf<T> size(T x) {
   }
 }
 
+/// The exponent field of the size: 0 for zero and subnormal numbers, and largest for what is not
+/// finite. Two differ by about the base-2 logarithm of the ratio of the sizes.
+template <class T>
+BOTRYS_INLINE IntOf<RealOf<T>> binade(T x) {
+  return static_cast<IntOf<RealOf<T>>>(size_key(size(x)) >>
+                                       Format<ElementOf<RealOf<T>>>::mantissa_bits);
+}
+
 /// max(|re|, |im|), which cannot overflow. It is NaN if either part is.
 template <class T>
 BOTRYS_INLINE RealOf<T> largest_part(T x) {
@@ -206,7 +218,7 @@ BOTRYS_INLINE RealOf<T> modulus(T x) {
 /// Whether x is finite when stored with the given precision.
 template <class Precision, class T>
 BOTRYS_INLINE auto fits(T x) {
-  return largest_part(x) <= splat<RealOf<T>>(Format<Precision>::largest);
+  return at_most(largest_part(x), Format<Precision>::largest);
 }
 
 template <class T>

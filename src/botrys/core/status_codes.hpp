@@ -1,4 +1,4 @@
-// What `info` holds for each matrix. A positive k is a pivot of exactly zero in step k.
+// What `info` holds for each matrix. A positive k says that it is singular, as found in step k.
 #pragma once
 
 #include <botrys/core/macros.hpp>

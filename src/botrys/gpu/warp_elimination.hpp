@@ -3,7 +3,7 @@
 // registers, and then passes the later columns by them.
 #pragma once
 
-#include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/core/status_codes.hpp>
 #include <botrys/gpu/division.hpp>
 
@@ -26,13 +26,16 @@ class WarpElimination {
   }
 
   /// Returns the status.
-  BOTRYS_DEVICE int factor() {
-    FiniteCheck<Real> check;
-    each_row([&](int r, int) BOTRYS_LAMBDA { check.include(y_[r]); });
+  BOTRYS_DEVICE int factor(Singular singular) {
+    int largest = 0;
+    bool finite_b = true;
+    each_row([&](int r, int) BOTRYS_LAMBDA { finite_b &= is_finite(y_[r]); });
     BOTRYS_UNROLL_BY_4 for (int j = 0; j < n_; ++j) {
-      each_row([&](int r, int) BOTRYS_LAMBDA { check.include(entry(r, j)); });
+      each_row([&](int r, int)
+                   BOTRYS_LAMBDA { largest = larger(largest, binade(largest_part(entry(r, j)))); });
     }
-    if (lanes_where(!check.passed()) != 0) return status::not_finite;
+    largest = GroupMax<warp_size>{largest}.finish();
+    if (lanes_where(!finite_b) != 0 || largest > 2 * Format<Real>::bias) return status::not_finite;
     BOTRYS_ROLLED for (int first = 0; first < n_; first += panel) {
       load_panel(first);
       const int end = smaller(first + panel, n_);
@@ -40,7 +43,7 @@ class WarpElimination {
       sync_warp();
       if (first + panel < n_) follow(first);
     }
-    return verdict_;
+    return overflowed_ ? status::overflow : judge(largest, singular);
   }
 
   /// Overwrites b with the solution, and returns whether that is finite.
@@ -136,8 +139,7 @@ class WarpElimination {
       p = search(divided.scale);  // keys cannot tell subnormals apart
       pivot = from_row(held_[0], p);
       divided.inverse = size(pivot) == 0 ? T{} : ordinary_reciprocal(scaled(divided.scale, pivot));
-      if (size(pivot) == 0) verdict_ = merge_status(verdict_, k + 1);
-      if (!is_finite(pivot)) verdict_ = status::overflow;
+      overflowed_ |= !is_finite(pivot);
     }
     each_row([&](int r, int row) BOTRYS_LAMBDA {
       pivot_rows_[r] = row == k ? p : pivot_rows_[r];
@@ -157,6 +159,31 @@ class WarpElimination {
       if (t % 4 == 0 && t >= width) break;
       eliminate(held_[t], held_[t - 1]);
     }
+  }
+
+  /// As in_kernel::judge, with the rows where they are.
+  BOTRYS_DEVICE int judge(int largest, Singular singular) const {
+    ColumnSigns<Real> signs[Rows];
+    BOTRYS_UNROLL_BY_4 for (int j = 0; j + 1 < n_; ++j) {
+      const int top = pivot_row(j);
+      each_row([&](int r, int) BOTRYS_LAMBDA {
+        if (j < steps_[r]) signs[r].include(size(entry(r, j)), size(a_(top, steps_[r])));
+      });
+    }
+    int worst = 0;
+    each_row([&](int r, int row) BOTRYS_LAMBDA {
+      if (row >= n_) return;
+      const Real pivot = size(entry(r, steps_[r]));
+      if (counts_as_zero(singular, pivot, signs[r].terms, n_))
+        worst = larger(worst, n_ - steps_[r]);
+      if (signs[r].has_grown(pivot, largest, n_)) worst = n_ + 1;
+    });
+    worst = GroupMax<warp_size>{worst}.finish();
+    if (worst == 0) return status::success;
+    each_row([&](int r, int row) BOTRYS_LAMBDA {
+      if (row < n_ && steps_[r] == n_ - worst) entry(r, steps_[r]) = T{};
+    });
+    return worst > n_ ? status::inaccurate : n_ - worst + 1;
   }
 
   /// Updates the columns that follow the panel at `first`. For its rows of U, a lane takes a
@@ -206,7 +233,7 @@ class WarpElimination {
   Division divisions_[Rows] = {};
   int steps_[Rows];  ///< In which a row was the pivot's; negative if there is no such row.
   int pivot_rows_[Rows] = {};  ///< That of step k is kept with row k.
-  int verdict_ = status::success;
+  bool overflowed_ = false;
 };
 
 }  // namespace botrys::detail::gpu

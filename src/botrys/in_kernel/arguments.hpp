@@ -13,7 +13,7 @@ struct ProductForm {
 
 struct RankRule {
   /// Directions in which A is smaller than this, relative to its largest column, count as zero. A
-  /// negative one stands for max(rows, columns) * epsilon.
+  /// negative one stands for the default of botrys::least_squares.
   double tolerance = -1;
   int* rank = nullptr;  ///< Where each thread gets the rank.
 };

@@ -10,6 +10,7 @@
 #include <botrys/algorithms/team_least_squares.hpp>
 #include <botrys/algorithms/team_solve.hpp>
 #include <botrys/in_kernel/arguments.hpp>
+#include <botrys/in_kernel/factors.hpp>
 
 namespace botrys::detail::in_kernel {
 
@@ -36,28 +37,16 @@ BOTRYS_INLINE Matrices<T> as_batch(Argument<T> a) {
   return {a.data, 0, 0, a.row_stride, a.column_stride};
 }
 
+/// Concludes a solve that has run its course. A right-hand side that was not finite spoils only its
+/// own column.
 template <class Team, class T>
-concept HasWarps = requires(const Team& team, Matrix<T> a) {
-  team.has_warp_for(a, 0);
-};
-
-/// As `factor`.
-template <class Team, class T, class Exchanged>
-BOTRYS_INLINE int factor_fastest(const Team& team, Matrix<T> a, int n, Exchanged exchanged) {
-  if constexpr (HasWarps<Team, T>) {
-    if (team.has_warp_for(a, n)) {
-      return team.by_one_warp(a, n, Matrix<T>{},
-                              [&](const auto& elimination, int verdict) BOTRYS_LAMBDA {
-                                if (verdict >= 0) elimination.order_rows(exchanged);
-                                return verdict;
-                              });
-    }
-  }
-  return factor(team, a, n, exchanged);
+BOTRYS_INLINE int conclude_columns(const Team& team, Argument<T> x, bool finite_b) {
+  if (!spoil_bad_columns<Team, T>(team, x, x.rows, x.columns)) return status::success;
+  return finite_b ? conclude(team, x, status::overflow) : status::not_finite;
 }
 
 template <class Team, class T>
-BOTRYS_INLINE int solve(const Team& team, Argument<T> a, Argument<T> b, Op op) {
+BOTRYS_INLINE int solve(const Team& team, Argument<T> a, Argument<T> b, Op op, Singular singular) {
   const int n = a.rows;
   if (!a.square() || b.rows != n) return conclude(team, b, status::bad_shape);
   if (is_complex<T> && op == Op::adjoint)
@@ -65,50 +54,31 @@ BOTRYS_INLINE int solve(const Team& team, Argument<T> a, Argument<T> b, Op op) {
   const Matrix<T> lu = a.turned_if(op != Op::none), x = b;
   if constexpr (HasWarps<Team, T>) {
     if (team.has_warp_for(lu, n) && b.columns == 1) {
-      return conclude(
-          team, b, team.by_one_warp(lu, n, x, [](auto& elimination, int verdict) BOTRYS_LAMBDA {
-            return verdict != status::success || elimination.back_substitute() ? verdict
-                                                                               : status::overflow;
-          }));
+      const auto finish = [](auto& elimination, int verdict) BOTRYS_LAMBDA {
+        return verdict != status::success || elimination.back_substitute() ? verdict
+                                                                           : status::overflow;
+      };
+      return conclude(team, b, team.by_one_warp(lu, n, x, singular, finish));
     }
   }
-  if (!is_finite(team, b)) return conclude(team, b, status::not_finite);
-  const int verdict = factor(
-      team, lu, n, [](Index, Index) {}, x, b.columns);
-  if (verdict != status::success) return conclude(team, b, verdict);
+  const bool finite_b = is_finite(team, b);
+  const auto unrecorded = [](Index, Index) {};
+  const int verdict = judge(team, lu, n, factor(team, lu, n, unrecorded, x, b.columns), singular);
+  if (verdict != status::success) return conclude(team, b, finite_b ? verdict : status::not_finite);
   substitute(team, lu, n, {.lower = Sweep::absent}, x, b.columns);
-  const bool finite =
-      all_finite(team, x, smaller(n, 1), b.columns);  // that row depends on all others
-  return conclude(team, b, finite ? status::success : status::overflow);
+  // The first row depends on all others.
+  if (all_finite(team, x, smaller(n, 1), b.columns)) return status::success;
+  return conclude_columns(team, b, finite_b);
 }
 
 template <class Team, class T>
-BOTRYS_INLINE int lu_factor(const Team& team, Argument<T> a, Argument<int> pivots) {
+BOTRYS_INLINE int lu_factor(const Team& team, Argument<T> a, Argument<int> pivots,
+                            Singular singular) {
   if (!a.square() || !pivots.is(a.rows, 1)) return conclude(team, a, status::bad_shape);
   team.each(a.rows, [&](Index k) { pivots(k, 0) = static_cast<int>(k + 1); });
-  const int verdict = factor_fastest<Team, T>(
-      team, a, a.rows, [&](Index k, Index p) { pivots(k, 0) = static_cast<int>(p + 1); });
+  const int verdict = factor_and_judge<Team, T>(
+      team, a, a.rows, singular, [&](Index k, Index p) { pivots(k, 0) = static_cast<int>(p + 1); });
   return verdict < 0 ? conclude(team, a, verdict) : verdict;
-}
-
-template <class Team, class T>
-BOTRYS_INLINE void exchange_rows(const Team& team, Argument<T> b, Matrix<const int> pivots,
-                                 bool backwards) {
-  team.each(b.columns, [&](Index j) BOTRYS_LAMBDA {
-    for (int step = 0; step < b.rows; ++step) {
-      const int k = backwards ? b.rows - 1 - step : step, p = pivots(k, 0) - 1;
-      if constexpr (requires { requires Team::unrolls; }) {  // registers have no index
-        const T own = b(k, j);
-        team.each(b.rows, [&](Index i) BOTRYS_LAMBDA {
-          const T other = b(i, j);
-          b(i, j) = select(i == p, own, other);
-          b(k, j) = select(i == p, other, b(k, j));
-        });
-      } else {
-        exchange_values(b(k, j), b(p, j));
-      }
-    }
-  });
 }
 
 /// Any solve by factors that are given. Only LU has pivots.
@@ -119,7 +89,7 @@ BOTRYS_INLINE int solve_by(const Team& team, SolveForm form, Argument<const T> s
   const bool pivoted = pivots.columns != 0;
   if (!stored.square() || b.rows != n || (pivoted && !pivots.is(n, 1)))
     return conclude(team, b, status::bad_shape);
-  if (!is_finite(team, b)) return conclude(team, b, status::not_finite);
+  const bool finite_b = is_finite(team, b);
   const Matrix<const T> a = stored.turned_if(form.transposed);
   const auto entry = [&](Index i, Index j)
                          BOTRYS_LAMBDA { return conjugate_if(form.conjugated, a(i, j)); };
@@ -130,14 +100,16 @@ BOTRYS_INLINE int solve_by(const Team& team, SolveForm form, Argument<const T> s
     return !detail::is_finite(lu(k, k)) || (pivoted && (pivots(k, 0) < 1 || pivots(k, 0) > n));
   };
   if (b.columns > 0 && team.max(n, is_hidden_fault) == 0) {
-    if (pivoted && !form.factors.pivots_last) exchange_rows(team, b, pivots, false);
+    if (pivoted && !form.factors.pivots_last)
+      interchange_rows<Team, T>(team, pivots, b, n, b.columns, false);
     substitute<Team, decltype(lu), T>(team, lu, n, form.factors, b, b.columns);
-    if (pivoted && form.factors.pivots_last) exchange_rows(team, b, pivots, true);
+    if (pivoted && form.factors.pivots_last)
+      interchange_rows<Team, T>(team, pivots, b, n, b.columns, true);
     if (is_finite(team, b)) return status::success;
   }
   const int verdict = judge_given(team, lu, n, pivots);
-  return conclude(team, b,
-                  verdict == status::success && b.columns > 0 ? status::overflow : verdict);
+  if (verdict == status::success) return conclude_columns(team, b, finite_b);
+  return conclude(team, b, finite_b ? verdict : status::not_finite);
 }
 
 template <class Team, class T>
@@ -160,15 +132,30 @@ BOTRYS_INLINE int cholesky_solve(const Team& team, Argument<const T> l, Argument
 }
 
 template <class Team, class T>
-BOTRYS_INLINE int cholesky_factor(const Team& team, Argument<T> a, Triangle triangle) {
+BOTRYS_INLINE int cholesky_factor(const Team& team, Argument<T> a, Triangle triangle,
+                                  Singular singular) {
   if (!a.square()) return conclude(team, a, status::bad_shape);
-  return cholesky<Team, T>(team, a.turned_if(triangle == Triangle::upper), a.rows);
+  const int n = a.rows;
+  const Matrix<T> l = a.turned_if(triangle == Triangle::upper);
+  const int verdict = cholesky(team, l, n);
+  if (verdict != status::success) return verdict;
+  const int from_end = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
+    RealOf<T> terms = 0;
+    for (Index j = 0; j < k; ++j) terms += real_part(l(k, j) * conjugate(l(k, j)));
+    const RealOf<T> root = real_part(l(k, k));
+    return singular != Singular::exact_zero && is_noise(root * root, terms, n)
+               ? n - static_cast<int>(k)
+               : 0;
+  });
+  if (from_end == 0) return status::success;
+  fill_with_nan(team, l, n, n, lower_triangle);
+  return n - from_end + 1;
 }
 
 BOTRYS_INLINE constexpr std::size_t inverse_entries(std::size_t n) { return n * (n | 1); }
 
 template <class Team, class T>
-BOTRYS_FUNCTION int inverse(const Team& team, Argument<T> a, Argument<T> work) {
+BOTRYS_FUNCTION int inverse(const Team& team, Argument<T> a, Argument<T> work, Singular singular) {
   const int n = a.rows;
   if (!a.square()) return conclude(team, a, status::bad_shape);
   if (!has_room(work, inverse_entries(n))) return conclude(team, a, status::no_room);
@@ -177,7 +164,7 @@ BOTRYS_FUNCTION int inverse(const Team& team, Argument<T> a, Argument<T> work) {
     copy(i, j) = a(i, j);
     a(i, j) = from_real<T>(i == j ? 1 : 0);
   });
-  return solve(team, copy, a, Op::none);
+  return solve(team, copy, a, Op::none, singular);
 }
 
 /// A determinant that is out of range fails, since success promises a finite result.
@@ -190,12 +177,13 @@ BOTRYS_INLINE int conclude_determinant(const Determinant<T>& product, int verdic
 }
 
 template <class Team, class T>
-BOTRYS_FUNCTION int determinant(const Team& team, Argument<T> a, T& result) {
+BOTRYS_FUNCTION int determinant(const Team& team, Argument<T> a, T& result, Singular singular) {
   Determinant<T> product;
   if (!a.square()) return conclude_determinant(product, status::bad_shape, result);
+  product.power = equilibrate_extreme_rows<Team, T>(team, a, a.rows);
   bool odd = false;  // the first thread knows, and leaves it in the sign of a pivot
-  const int verdict =
-      factor_fastest<Team, T>(team, a, a.rows, [&](Index k, Index p) { odd ^= p != k; });
+  const int verdict = factor_and_judge<Team, T>(team, a, a.rows, singular,
+                                                [&](Index k, Index p) { odd ^= p != k; });
   once(team, [&] {
     if (odd) a(0, 0) = scaled(-1, a(0, 0));
   });
@@ -260,11 +248,9 @@ BOTRYS_FUNCTION int least_squares(const Team& team, Argument<const T> a, Argumen
   if (!has_room(work, least_squares_entries<T>(a.rows, a.columns, b.columns)))
     return conclude(team, x, status::no_room);
   auto* notes = reinterpret_cast<int*>(work.data);
-  const Real tolerance = rule.tolerance < 0 ? larger(a.rows, a.columns) * Format<Real>::epsilon
-                                            : static_cast<Real>(rule.tolerance);
-  const LeastSquaresProblem<T> problem{{},        as_batch(a), as_batch(b), as_batch(x),
-                                       {notes},   {notes + 1}, a.rows,      a.columns,
-                                       b.columns, tolerance};
+  const auto cutoff = RankCutoff<Real>::of(rule.tolerance, a.rows, a.columns);
+  const LeastSquaresProblem<T> problem{{},          as_batch(a), as_batch(b), as_batch(x), {notes},
+                                       {notes + 1}, a.rows,      a.columns,   b.columns,   cutoff};
   least_squares_job(team, problem, 0, least_squares_width(b.columns), work.data + 2);
   const int verdict = notes[0];
   if (rule.rank != nullptr) *rule.rank = notes[1];
@@ -272,17 +258,16 @@ BOTRYS_FUNCTION int least_squares(const Team& team, Argument<const T> a, Argumen
   return verdict;
 }
 
+/// The factors, in four diagonals, and then their pivots.
 template <class T>
-BOTRYS_INLINE constexpr std::size_t tridiagonal_entries(int n) {
-  BandSolveProblem<T> problem{};
-  problem.shape = {n, 1, 1, false};
-  return entries_for<T>(BandSolver<T>::bytes(problem));
+BOTRYS_INLINE constexpr std::size_t tridiagonal_entries(std::size_t n) {
+  return 4 * n + entries_for<T>(n * sizeof(int));
 }
 
 template <class Team, class T>
 BOTRYS_FUNCTION int tridiagonal_solve(const Team& team, Argument<const T> lower,
                                       Argument<const T> diagonal, Argument<const T> upper,
-                                      Argument<T> b, Argument<T> work) {
+                                      Argument<T> b, Argument<T> work, Singular singular) {
   const int n = b.rows;
   if (!lower.is(n, 1) || !diagonal.is(n, 1) || !upper.is(n, 1))
     return conclude(team, b, status::bad_shape);
@@ -290,12 +275,25 @@ BOTRYS_FUNCTION int tridiagonal_solve(const Team& team, Argument<const T> lower,
   const auto as_row = [](Argument<const T> vector)
                           BOTRYS_LAMBDA { return as_batch(vector).transposed(); };
   const Band<T> band{as_row(upper), as_row(diagonal), as_row(lower), n, 1, 1, true};
-  const BandSolveProblem<T> problem{
-      {}, band, {n, 1, 1, false}, {}, {}, as_batch(b.input()), as_batch(b), {}, b.columns, true};
-  Arena arena(work.data);
-  BandSolver<T> solver(problem, arena);
-  solver.prepare(team, {0, 0});
-  return solver.solve(team, {0, 0}, [](Index) { return true; });
+  const BandShape shape{n, 1, 1, false};
+  const Matrix<T> storage{work.data, 1, shape.rows()}, lu = shape.square(storage);
+  const Matrix<int> pivots{reinterpret_cast<int*>(work.data + shape.rows() * n), 1, 0};
+  spread_band(team, band, {0, 0}, shape, storage);
+  if (!band_is_finite(team, lu, n, 1, 1)) return conclude(team, b, status::not_finite);
+  factor_through<Team, T>({}, team, shape, storage, pivots, true);
+  team.each(n, [&](Index k) {
+    const RealOf<T> terms = 2 * largest_term(shape, lu, pivots, static_cast<int>(k));
+    if (counts_as_zero(singular, size(lu(k, k)), terms, n)) lu(k, k) = T{};
+  });
+  const bool finite_b = is_finite(team, b);
+  const int verdict = judge_band(team, shape, storage, pivots, status::overflow);
+  if (verdict != status::success) return conclude(team, b, finite_b ? verdict : status::not_finite);
+  team.each(b.columns, [&](Index j) {
+    TrueDivision by;
+    sweep_band<1>(
+        shape, storage, pivots, [&](int i, int) -> T& { return b(i, j); }, by, [] {});
+  });
+  return conclude_columns(team, b, finite_b);
 }
 
 }  // namespace botrys::detail::in_kernel

@@ -119,8 +119,12 @@ struct FixedFactors {
   BOTRYS_INLINE explicit FixedFactors(const A& a, Op op = Op::none)
       : lu([op, stored = argument(a)](Index i, Index j) BOTRYS_LAMBDA {
           return op == Op::none ? stored(i, j) : conjugate_if(op == Op::adjoint, stored(j, i));
-        }),
-        ordinary(Lu::factor(lu.entries, pivots, diagonal, [](int) {}) == 0) {}
+        }) {
+    // A pivot has at most n terms, each at most twice the largest entry above it.
+    constexpr int gap = LimitsFor<T>{n}.noise() - ceil_log2(n) - 1;
+    const auto signs = Lu::factor(lu.entries, pivots, diagonal, gap, [](int) {});
+    ordinary = (signs.odd | signs.suspect) == 0;
+  }
 
   /// Stores the solution for the columns from(i, j), if it is finite.
   template <class X, class From>

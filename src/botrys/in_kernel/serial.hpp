@@ -15,25 +15,27 @@ BOTRYS_INLINE constexpr std::size_t tridiagonal_solve_workspace(int n) {
 }
 
 template <class A, class B>
-BOTRYS_INLINE int solve(const A& a, const B& b, Op op = Op::none) {
+BOTRYS_INLINE int solve(const A& a, const B& b, Op op = Op::none,
+                        Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, B>);
   if constexpr (in::has_fixed_factors<A, B>) {
     if (in::FixedFactors<A>(a, op).solve(in::argument(b), b)) return status::success;
   }
   return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::solve(all..., op); }, a, b);
+      [&](auto... all) BOTRYS_LAMBDA { return in::solve(all..., op, singular); }, a, b);
 }
 
 template <class A, class Pivots>
-BOTRYS_INLINE int lu_factor(const A& a, const Pivots& pivots) {
+BOTRYS_INLINE int lu_factor(const A& a, const Pivots& pivots,
+                            Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   if constexpr (in::has_fixed_factors<A, Pivots>) {
     if (in::FixedFactors<A>(a).store(a, pivots)) return status::success;
   }
   return in::by_one_thread<detail::Solo>(
-      [](auto... all) BOTRYS_LAMBDA { return in::lu_factor(all...); }, a, pivots);
+      [&](auto... all) BOTRYS_LAMBDA { return in::lu_factor(all..., singular); }, a, pivots);
 }
 
 template <class LU, class Pivots, class B>
@@ -45,15 +47,16 @@ BOTRYS_INLINE int lu_solve(const LU& lu, const Pivots& pivots, const B& b, Op op
                                          in::Input<LU>{lu}, in::Input<Pivots>{pivots}, b);
 }
 
-template <class A, class Work>
-BOTRYS_INLINE int inverse(const A& a, const Work& work) {
+template <class A, detail::AnyView Work>
+BOTRYS_INLINE int inverse(const A& a, const Work& work,
+                          Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
-  return in::inverse(in::CallerThread{}, in::argument(a), in::argument(work));
+  return in::inverse(in::CallerThread{}, in::argument(a), in::argument(work), singular);
 }
 
 template <class A>
-BOTRYS_INLINE int inverse(const A& a) {
+BOTRYS_INLINE int inverse(const A& a, Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
   if constexpr (in::has_fixed_factors<A>) {
@@ -64,11 +67,12 @@ BOTRYS_INLINE int inverse(const A& a) {
   }
   in::LocalWorkspace<typename A::value_type, in::inverse_entries(in::fixed_extent<A, 0>)> work;
   return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::inverse(all..., work.argument()); }, a);
+      [&](auto... all) BOTRYS_LAMBDA { return in::inverse(all..., work.argument(), singular); }, a);
 }
 
 template <class A>
-BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result) {
+BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result,
+                              Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   if constexpr (in::has_fixed_factors<A>) {
@@ -76,7 +80,8 @@ BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result) {
       return in::conclude_determinant(factors.determinant(), status::success, in::own(result));
   }
   return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::determinant(all..., in::own(result)); }, a);
+      [&](auto... all) BOTRYS_LAMBDA { return in::determinant(all..., in::own(result), singular); },
+      a);
 }
 
 template <class T, class B>
@@ -90,11 +95,13 @@ BOTRYS_INLINE int triangular_solve(const T& t, const B& b, TriangularForm form =
 }
 
 template <class A>
-BOTRYS_INLINE int cholesky_factor(const A& a, Triangle triangle = Triangle::lower) {
+BOTRYS_INLINE int cholesky_factor(const A& a, Triangle triangle = Triangle::lower,
+                                  Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   return in::by_one_thread<in::Unrolled>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_factor(all..., triangle); }, a);
+      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_factor(all..., triangle, singular); },
+      a);
 }
 
 template <class L, class B>
@@ -160,25 +167,27 @@ BOTRYS_INLINE int expm(const A& a) {
   }
 }
 
-template <class Lower, class Diagonal, class Upper, class B, class Work>
+template <class Lower, class Diagonal, class Upper, class B, detail::AnyView Work>
 BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal,
-                                    const Upper& upper, const B& b, const Work& work) {
+                                    const Upper& upper, const B& b, const Work& work,
+                                    Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
                                in::argument(diagonal).input(), in::argument(upper).input(),
-                               in::argument(b), in::argument(work));
+                               in::argument(b), in::argument(work), singular);
 }
 
 template <class Lower, class Diagonal, class Upper, class B>
 BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal,
-                                    const Upper& upper, const B& b) {
+                                    const Upper& upper, const B& b,
+                                    Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   using T = typename B::value_type;
   static_assert(in::needs_no_workspace<B>);
   in::LocalWorkspace<T, tridiagonal_solve_workspace<T>(in::fixed_extent<B, 0>)> work;
   return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
                                in::argument(diagonal).input(), in::argument(upper).input(),
-                               in::argument(b), work.argument());
+                               in::argument(b), work.argument(), singular);
 }
 
 }  // namespace botrys::serial

@@ -53,21 +53,23 @@ BOTRYS_INLINE constexpr std::size_t tridiagonal_solve_scratch(int n, int /*nrhs*
 
 /// Overwrites B with the solution of op(A) X = B. A is destroyed.
 template <class Member, class A, class B>
-BOTRYS_INLINE int solve(const Member& member, const A& a, const B& b, Op op = Op::none) {
+BOTRYS_INLINE int solve(const Member& member, const A& a, const B& b, Op op = Op::none,
+                        Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, B>);
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
-    return in::solve(team, in::argument(a), in::argument(b), op);
+    return in::solve(team, in::argument(a), in::argument(b), op, singular);
   });
 }
 
 /// Overwrites A with its factors, in LAPACK's format. With a zero pivot they are complete.
 template <class Member, class A, class Pivots>
-BOTRYS_INLINE int lu_factor(const Member& member, const A& a, const Pivots& pivots) {
+BOTRYS_INLINE int lu_factor(const Member& member, const A& a, const Pivots& pivots,
+                            Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
-    return in::lu_factor(team, in::argument(a), in::argument(pivots));
+    return in::lu_factor(team, in::argument(a), in::argument(pivots), singular);
   });
 }
 
@@ -83,21 +85,23 @@ BOTRYS_INLINE int lu_solve(const Member& member, const LU& lu, const Pivots& piv
 }
 
 template <class Member, class A, class Work>
-BOTRYS_INLINE int inverse(const Member& member, const A& a, const Work& work) {
+BOTRYS_INLINE int inverse(const Member& member, const A& a, const Work& work,
+                          Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
-    return in::inverse(team, in::argument(a), in::argument(work));
+    return in::inverse(team, in::argument(a), in::argument(work), singular);
   });
 }
 
 /// Sets each thread's `result`, to 0 if A is singular. A is destroyed.
 template <class Member, class A>
-BOTRYS_INLINE int determinant(const Member& member, const A& a, typename A::value_type& result) {
+BOTRYS_INLINE int determinant(const Member& member, const A& a, typename A::value_type& result,
+                              Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
-    return in::determinant(team, in::argument(a), in::own(result));
+    return in::determinant(team, in::argument(a), in::own(result), singular);
   });
 }
 
@@ -115,11 +119,12 @@ BOTRYS_INLINE int triangular_solve(const Member& member, const T& t, const B& b,
 
 template <class Member, class A>
 BOTRYS_INLINE int cholesky_factor(const Member& member, const A& a,
-                                  Triangle triangle = Triangle::lower) {
+                                  Triangle triangle = Triangle::lower,
+                                  Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
-    return in::cholesky_factor(team, in::argument(a), triangle);
+    return in::cholesky_factor(team, in::argument(a), triangle, singular);
   });
 }
 
@@ -171,14 +176,15 @@ BOTRYS_INLINE int expm(const Member& member, const A& a, const Work& work) {
 /// intact; lower(0) and upper(n - 1) are not read.
 template <class Member, class Lower, class Diagonal, class Upper, class B>
 BOTRYS_INLINE int tridiagonal_solve(const Member& member, const Lower& lower,
-                                    const Diagonal& diagonal, const Upper& upper, const B& b) {
+                                    const Diagonal& diagonal, const Upper& upper, const B& b,
+                                    Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   using T = in::OwnType<typename B::value_type>;
   const auto work =
       in::borrow<T>(member, in::tridiagonal_entries<T>(static_cast<int>(b.extent(0))));
   return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
     return in::tridiagonal_solve(team, in::argument(lower).input(), in::argument(diagonal).input(),
-                                 in::argument(upper).input(), in::argument(b), work);
+                                 in::argument(upper).input(), in::argument(b), work, singular);
   });
 }
 

@@ -1,0 +1,173 @@
+// Signs that a computed factorisation (getrf, potrf) cannot be trusted.
+//
+// Cancellation: the pivot u(k,k) is a(k,k) less a sum of products l(k,j) u(j,k). In a singular
+// matrix some pivot is only the rounding error of that sum.
+// Growth: the backward error is epsilon times the largest entry of U, which partial pivoting lets
+// be 2^(n-1) times that of A.
+//
+// Sizes are compared by their binades, so no test overflows, and kernels that compute the same
+// factors reach the same answer. For a team of one (see solo.hpp), entries may be SIMD vectors.
+#pragma once
+
+#include <botrys/algorithms/pivots.hpp>
+#include <botrys/algorithms/team_matrices.hpp>
+#include <botrys/core/forms.hpp>
+
+namespace botrys::detail {
+
+/// Limits in binades, for matrices of size n with the precision of E.
+template <class E>
+struct DoubtLimits {
+  int n;
+
+  /// Rounding errors add up as n at first, and in long sums as its root.
+  BOTRYS_INLINE constexpr int accumulation() const {
+    return smaller(ceil_log2(n), ceil_log2(n) / 2 + 4);
+  }
+
+  /// A pivot this far below its terms has no correct digit.
+  BOTRYS_INLINE constexpr int noise() const {
+    return Format<E>::mantissa_bits - accumulation() - 3;
+  }
+
+  /// One this far below may have none, since an ill-conditioned leading block magnifies the errors.
+  /// Float has few bits to spare before random matrices would be doubted.
+  BOTRYS_INLINE constexpr int cancellation() const {
+    return Format<E>::mantissa_bits - accumulation() - (Format<E>::single ? 2 : 12);
+  }
+
+  /// The same for Cholesky, where that magnification is squared.
+  BOTRYS_INLINE constexpr int cholesky_cancellation() const {
+    return Format<E>::single ? larger(9, cancellation() - 5) : cancellation() - 8;
+  }
+
+  BOTRYS_INLINE constexpr int growth() const { return larger(10, ceil_log2(n)); }
+  BOTRYS_INLINE constexpr bool can_grow() const { return n > 10; }
+};
+
+template <class T>
+using LimitsFor = DoubtLimits<ElementOf<RealOf<T>>>;
+
+/// The binade of the largest entry.
+template <class Team, class Entries>
+BOTRYS_INLINE auto largest_binade(const Team& team, Entries a, Index rows, Index columns) {
+  return binade(largest_size(team, rows, columns,
+                             [&](Index i, Index j) BOTRYS_LAMBDA { return size(a(i, j)); }));
+}
+
+/// The binade of the largest entry of U in column k, from row `first` to above the diagonal.
+template <class Lu>
+BOTRYS_INLINE auto above_pivot(Lu lu, Index k, Index first = 0) {
+  decltype(size(lu(k, k))) largest{};
+  BOTRYS_UNROLL_BY_4 for (Index j = first; j < k; ++j) {
+    largest = larger_size(largest, size(lu(j, k)));
+  }
+  return binade(largest);
+}
+
+/// Whether some pivot is far below its column of U, and still so once the rows are equilibrated,
+/// which spares matrices whose rows merely differ in scale. The scale of a row is the largest entry
+/// that it has or that was subtracted from it. So a row that has cancelled as a whole is found too.
+/// `scales` has room for n. interchange(k) applies to it those that L had yet to undergo in step k.
+template <class Team, class Lu, class Int, class Interchange>
+BOTRYS_INLINE auto has_cancelled_pivot(const Team& team, Lu lu, int n, Int* scales,
+                                       Interchange interchange) {
+  using T = std::decay_t<decltype(lu(0, 0))>;
+  constexpr int one = Format<ElementOf<RealOf<T>>>::bias;
+  const int limit = LimitsFor<T>{n}.cancellation();
+  team.each(n, [&](Index i) BOTRYS_LAMBDA { scales[i] = Int{}; });
+  BOTRYS_ROLLED for (int k = 0; k < n; ++k) {
+    interchange(k);
+    const Int scale = largest_integer(team, n - k, [&](Index j) BOTRYS_LAMBDA {
+      return larger(scales[k], binade(lu(k, k + j)));
+    });
+    team.each(n - k, [&](Index i) BOTRYS_LAMBDA {
+      // A multiplier that may have underflowed counts as one that is not yet negligible.
+      const Int multiplier = larger(binade(lu(k + i, k)), Int{} + limit) - one;
+      scales[k + i] = i == 0 ? scale : larger(scales[k + i], scale + multiplier);
+    });
+  }
+  return largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
+           const Int pivot = binade(lu(k, k));
+           Int equilibrated{};
+           BOTRYS_ROLLED for (Index j = 0; j < k; ++j) {
+             equilibrated = larger(equilibrated, binade(lu(j, k)) - scales[j] + scales[k]);
+           }
+           return select(
+               (above_pivot(lu, k) - pivot >= limit) & (equilibrated - pivot >= limit - 1),
+               Int{} + 1, Int{});
+         }) != 0;
+}
+
+/// Whether the factors lu(i, j) of a matrix, whose largest entry has the binade `largest`, need a
+/// second look. The last two arguments are those of has_cancelled_pivot.
+template <class Team, class Lu, class Int, class Interchange>
+BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, Int* scales,
+                                  Interchange interchange) {
+  const LimitsFor<std::decay_t<decltype(lu(0, 0))>> limits{n};
+  const int cancellation = limits.cancellation();
+  const Int ceiling = largest + (limits.can_grow() ? limits.growth() : 1 << 12);
+  constexpr int small_pivot = 1, unsound = 2;
+  const Int sign = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
+    const Int pivot = binade(lu(k, k)), above = above_pivot(lu, k);
+    return select((larger(above, pivot) > ceiling) | !is_ordinary(size(lu(k, k))), Int{} + unsound,
+                  select(above - pivot >= cancellation, Int{} + small_pivot, Int{}));
+  });
+  auto doubtful = sign == unsound;
+  if (any(sign == small_pivot)) doubtful |= has_cancelled_pivot(team, lu, n, scales, interchange);
+  return doubtful;
+}
+
+/// For factors in LAPACK's order.
+template <class Team, class Lu, class Int>
+BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, Int* scales) {
+  return lu_is_doubtful(team, lu, n, largest, scales, [](int) {});
+}
+
+/// Whether a diagonal entry of a Cholesky factor, which is `root`, needs a second look. `diagonal`
+/// is the binade of that entry of A. NaN in the factor reaches its diagonal.
+template <class Real>
+BOTRYS_INLINE MaskOf<Real> root_is_doubtful(Real root, IntOf<Real> diagonal, int limit) {
+  return !is_ordinary(root * root) | (diagonal - binade(root * root) >= limit);
+}
+
+template <class Team, class T>
+BOTRYS_INLINE bool cholesky_is_doubtful(const Team& team, Matrix<const T> a, Matrix<T> l, int n) {
+  const int limit = LimitsFor<T>{n}.cholesky_cancellation();
+  return team.max(n, [&](Index k) {
+    return root_is_doubtful(real_part(l(k, k)), binade(real_part(a(k, k))), limit);
+  }) != 0;
+}
+
+/// Whether a pivot has no correct digit, beside the sum of the sizes of its terms.
+template <class Real>
+BOTRYS_INLINE bool is_noise(Real pivot, Real terms, int n) {
+  const Real underflow = Format<Real>::smallest, overflow = Format<Real>::largest;
+  return pivot <=
+         power_of_two<Real>(-DoubtLimits<Real>{n}.noise()) * smaller(terms + underflow, overflow);
+}
+
+template <class Real>
+BOTRYS_INLINE bool counts_as_zero(Singular singular, Real pivot, Real terms, int n) {
+  return singular == Singular::exact_zero ? pivot == 0 : is_noise(pivot, terms, n);
+}
+
+/// The signs in one column of U, for a caller that can take no second look.
+template <class Real>
+struct ColumnSigns {
+  Real terms = 0, largest = 0;
+
+  /// For each j < k, with the sizes of l(k,j) and u(j,k).
+  BOTRYS_INLINE void include(Real l, Real u) {
+    terms += l * u;
+    largest = larger(largest, u);
+  }
+
+  /// `in_a` is the binade of the largest entry of A.
+  BOTRYS_INLINE bool has_grown(Real pivot, int in_a, int n) const {
+    const DoubtLimits<Real> limits{n};
+    return limits.can_grow() && binade(larger(largest, pivot)) > in_a + limits.growth();
+  }
+};
+
+}  // namespace botrys::detail

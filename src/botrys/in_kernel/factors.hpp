@@ -1,0 +1,77 @@
+// LU factors inside a kernel. There is no room for a second look, so the signs of
+// algorithms/factor_signs.hpp are final: a cancelled pivot is singular, and growth is inaccurate.
+#pragma once
+
+#include <botrys/algorithms/determinant.hpp>
+#include <botrys/algorithms/team_elimination.hpp>
+#include <botrys/in_kernel/arguments.hpp>
+
+namespace botrys::detail::in_kernel {
+
+template <class Team, class T>
+concept HasWarps = requires(const Team& team, Matrix<T> a) {
+  team.has_warp_for(a, 0);
+};
+
+/// The status of factors. The first pivot that counts as zero is set to zero, so that a later
+/// solve by them fails too.
+template <class Team, class T>
+BOTRYS_INLINE int judge(const Team& team, Matrix<T> lu, int n, Eliminated eliminated,
+                        Singular singular) {
+  if (eliminated.status < 0) return eliminated.status;
+  const int worst = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
+    ColumnSigns<RealOf<T>> signs;
+    for (Index j = 0; j < k; ++j) signs.include(size(lu(k, j)), size(lu(j, k)));
+    const RealOf<T> pivot = size(lu(k, k));
+    if (signs.has_grown(pivot, eliminated.largest, n)) return n + 1;
+    return counts_as_zero(singular, pivot, signs.terms, n) ? n - static_cast<int>(k) : 0;
+  });
+  if (worst == 0) return status::success;
+  if (worst > n) return status::inaccurate;
+  once(team, [&] { lu(n - worst, n - worst) = T{}; });
+  return n - worst + 1;
+}
+
+/// Overwrites a with its factors, and returns their status. See `Elimination`.
+template <class Team, class T, class Exchanged>
+BOTRYS_INLINE int factor_and_judge(const Team& team, Matrix<T> a, int n, Singular singular,
+                                   Exchanged exchanged) {
+  if constexpr (HasWarps<Team, T>) {
+    if (team.has_warp_for(a, n)) {
+      return team.by_one_warp(a, n, Matrix<T>{}, singular,
+                              [&](const auto& elimination, int verdict) BOTRYS_LAMBDA {
+                                if (verdict >= 0) elimination.order_rows(exchanged);
+                                return verdict;
+                              });
+    }
+  }
+  return judge(team, a, n, factor(team, a, n, exchanged), singular);
+}
+
+/// Scales the rows by powers of 2 if multipliers could underflow, or updates overflow. Returns the
+/// power that the determinant has lost.
+template <class Team, class T>
+BOTRYS_INLINE int equilibrate_extreme_rows(const Team& team, Matrix<T> a, int n) {
+  using Real = RealOf<T>;
+  constexpr int bias = Format<Real>::bias;
+  const auto power_of_row = [&](Index i) BOTRYS_LAMBDA {
+    const int largest = largest_integer(
+        Solo{}, n, [&](Index j) BOTRYS_LAMBDA { return binade(largest_part(a(i, j))); });
+    return smaller(largest - bias, bias - 1);
+  };
+  const auto is_extreme = [&](Index i) BOTRYS_LAMBDA {
+    const int power = power_of_row(i);
+    return larger(power, -power) > bias / 3 ? 1 : 0;
+  };
+  if (largest_integer(team, n, is_extreme) == 0) return 0;
+  int lost = 0;
+  BOTRYS_ROLLED for (int i = 0; i < n; ++i) lost += power_of_row(i);
+  once(team, [] {});  // every thread has read the rows
+  team.each(n, [&](Index i) {
+    const Real scale = power_of_two<Real>(-power_of_row(i));
+    BOTRYS_ROLLED for (int j = 0; j < n; ++j) a(i, j) = scaled(scale, a(i, j));
+  });
+  return lost;
+}
+
+}  // namespace botrys::detail::in_kernel
