@@ -40,6 +40,10 @@ int __ffs(int x);
 template <class T>
 T atomicMax(T* address, T value);
 template <class T>
+T atomicOr(T* address, T value);
+template <class T>
+T atomicAdd(T* address, T value);
+template <class T>
 T __shfl_sync(unsigned mask, T value, int lane, int width);
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, int bits);

@@ -3,8 +3,9 @@
 //   lower(k) x(k - 1) + diagonal(k) x(k) + upper(k) x(k + 1).
 // The first block of `lower` and the last of `upper` are never touched.
 //
-// Rows are exchanged only within a block row. That is stable if the matrix is block diagonally
-// dominant or positive definite; banded_solve pivots across blocks too.
+// block_tridiagonal_solve takes any regular system. block_tridiagonal_factor is faster, but has no
+// room to interchange rows across block rows. That is stable if the matrix is block diagonally
+// dominant or positive definite, and where it proves not to be, the status says so.
 #pragma once
 
 #include <botrys/core/options.hpp>
@@ -36,9 +37,9 @@ BlockOperand block_operand(const char* name, const View& view) {
 
 struct BlockArguments {
   Scalar scalar;
-  BlockOperand lower, diagonal, upper, pivots;
+  BlockOperand lower, diagonal, upper;
   Operand info;
-  BlockOperand b{}, x{};
+  BlockOperand pivots{}, b{}, x{};
   Op op = Op::none;
 };
 
@@ -46,31 +47,67 @@ template <class Exec>
 void dispatch(const Exec& exec, BlockArguments arguments, const Options& options);
 
 template <class Exec, bool Factors, class... Sides, class Lower, class Diagonal, class Upper,
-          class Pivots, class Info>
+          class Info>
 BlockArguments block_arguments(const Lower& lower, const Diagonal& diagonal, const Upper& upper,
-                               const Pivots& pivots, const Info& info) {
+                               const Info& info) {
   constexpr int axes = batch_axes<Diagonal, Lower, Upper>() - 1;
-  static_assert(holds<Pivots, int> && rank_of<Pivots> == axes + 2,
-                "botrys: these pivots must be (batch, block row, row), and hold int.");
   return {common_scalar<Diagonal, Lower, Upper, Sides...>(),
           block_operand<Exec, axes, false>("lower", lower),
           block_operand<Exec, axes, Factors>("diagonal", diagonal),
-          block_operand<Exec, axes, Factors>("upper", upper),
-          block_operand<Exec, axes, Factors>("pivots", pivots),
-          statuses<Exec, axes>(info)};
+          block_operand<Exec, axes, Factors>("upper", upper), statuses<Exec, axes>(info)};
+}
+
+template <class Exec, class Lower, class Diagonal, class Upper, class B, class X, class Info>
+BlockArguments block_system(const Lower& lower, const Diagonal& diagonal, const Upper& upper,
+                            const B& b, const X& x, const Info& info, Op op) {
+  constexpr int axes = rank_of<Diagonal> - 3;
+  check_sides<axes + 1, B, X>();
+  BlockArguments arguments = block_arguments<Exec, false, B, X>(lower, diagonal, upper, info);
+  arguments.b = block_operand<Exec, axes, false>("B", b);
+  arguments.x = block_operand<Exec, axes, true>("X", x);
+  arguments.op = op;
+  return arguments;
+}
+
+template <class Exec, class Diagonal, bool Output, class Pivots>
+BlockOperand block_pivots(const Pivots& pivots) {
+  static_assert(holds<Pivots, int> && rank_of<Pivots> == rank_of<Diagonal> - 1,
+                "botrys: these pivots must be (batch, block row, row), and hold int.");
+  return block_operand<Exec, rank_of<Diagonal> - 3, Output>("pivots", pivots);
 }
 
 }  // namespace detail
 
+/// Solves op(A) X = B, with partial pivoting across block rows. X may be exactly B.
+template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::AnyView Upper,
+          detail::AnyView B, detail::AnyView X, detail::InfoArgument Info>
+void block_tridiagonal_solve(const Exec& exec, const Lower& lower, const Diagonal& diagonal,
+                             const Upper& upper, const B& b, const X& x, const Info& info,
+                             const BlockTridiagonalOptions& options = {}) {
+  detail::run(exec, detail::block_system<Exec>(lower, diagonal, upper, b, x, info, options.op),
+              options);
+}
+
+template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::AnyView Upper,
+          detail::AnyView B, detail::AnyView X>
+void block_tridiagonal_solve(const Exec& exec, const Lower& lower, const Diagonal& diagonal,
+                             const Upper& upper, const B& b, const X& x,
+                             const BlockTridiagonalOptions& options = {}) {
+  botrys::block_tridiagonal_solve(exec, lower, diagonal, upper, b, x, detail::NoInfo{}, options);
+}
+
 /// Factors in place. `diagonal` gets the LU factors of the pivot blocks, `upper` its own blocks
-/// solved by those, and `lower` stays. A status k > 0 counts the rows of the whole matrix.
+/// solved by those, and `lower` stays. A status k > 0 counts the rows of the whole matrix, and says
+/// that a pivot block is singular. `inaccurate` says that the factors have grown too large.
 template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::AnyView Upper,
           detail::IntView Pivots, detail::InfoArgument Info>
 void block_tridiagonal_factor(const Exec& exec, const Lower& lower, const Diagonal& diagonal,
                               const Upper& upper, const Pivots& pivots, const Info& info,
                               const Options& options = {}) {
-  detail::run(exec, detail::block_arguments<Exec, true>(lower, diagonal, upper, pivots, info),
-              options);
+  detail::BlockArguments arguments =
+      detail::block_arguments<Exec, true>(lower, diagonal, upper, info);
+  arguments.pivots = detail::block_pivots<Exec, Diagonal, true>(pivots);
+  detail::run(exec, arguments, options);
 }
 
 template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::AnyView Upper,
@@ -87,15 +124,10 @@ template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::A
 void block_tridiagonal_lu_solve(const Exec& exec, const Lower& lower, const Diagonal& diagonal,
                                 const Upper& upper, const Pivots& pivots, const B& b, const X& x,
                                 const Info& info, const BlockTridiagonalOptions& options = {}) {
-  using namespace detail;
-  constexpr int axes = rank_of<Diagonal> - 3;
-  check_sides<axes + 1, B, X>();
-  BlockArguments arguments =
-      block_arguments<Exec, false, B, X>(lower, diagonal, upper, pivots, info);
-  arguments.b = block_operand<Exec, axes, false>("B", b);
-  arguments.x = block_operand<Exec, axes, true>("X", x);
-  arguments.op = options.op;
-  run(exec, arguments, options);
+  detail::BlockArguments arguments =
+      detail::block_system<Exec>(lower, diagonal, upper, b, x, info, options.op);
+  arguments.pivots = detail::block_pivots<Exec, Diagonal, false>(pivots);
+  detail::run(exec, arguments, options);
 }
 
 template <class Exec, detail::AnyView Lower, detail::AnyView Diagonal, detail::AnyView Upper,

@@ -49,18 +49,22 @@ BandSolveProblem<T> solve_problem(const BandArguments& arguments, const Batch& b
           arguments.pivot};
 }
 
+/// The tuned kernels are limited by the entries of the factors on the CPU, and by their width on a
+/// GPU. There they do not solve by given factors that are `turned` over.
+template <class Exec>
+void choose_band_path(Call<Exec>& call, BandShape shape, Index columns, bool turned) {
+  const Index measure = !is_gpu<Exec> ? Index{shape.n} * shape.rows()
+                        : turned      ? INT_MAX
+                                      : std::max({1, shape.below, ceil_div(shape.reach(), 2)});
+  call.choose_path({measure, std::min<Index>({shape.n, columns, 1})}, tuning::band, "this band");
+}
+
 /// Chooses the path, and arranges the batch.
 template <class Exec>
 const Batch& plan_band(Call<Exec>& call, const BandArguments& arguments, BandShape shape) {
   const bool solves = static_cast<bool>(arguments.x), given = solves && arguments.lu;
   const Index columns = solves ? arguments.x.columns() : 1;
-  // The tuned kernels are limited by the entries of the factors on the CPU, and by their width on a
-  // GPU.
-  const Index measure = !is_gpu<Exec> ? Index{shape.n} * shape.rows()
-                        : given && arguments.op != Op::none
-                            ? INT_MAX
-                            : std::max({1, shape.below, ceil_div(shape.reach(), 2)});
-  call.choose_path({measure, std::min<Index>({shape.n, columns, 1})}, tuning::band, "this band");
+  choose_band_path(call, shape, columns, given && arguments.op != Op::none);
   return call.arrange(
       {&arguments.band, &arguments.lower, &arguments.diagonal, &arguments.upper,
        given ? &arguments.lu : &arguments.band, given ? &arguments.pivots : &arguments.band},

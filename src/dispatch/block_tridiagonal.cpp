@@ -1,7 +1,9 @@
-// Checks a block-tridiagonal call, and runs it in dense steps. Solves with small blocks have a
-// kernel of their own, since they do little for each byte.
+// Checks a block-tridiagonal call, and runs it in dense steps or as a band. Solves with small
+// blocks have a kernel of their own, since they do little for each byte.
 #include <botrys/block_tridiagonal.hpp>
 
+#include "dispatch/band.hpp"
+#include "dispatch/block_band.hpp"
 #include "dispatch/block_steps.hpp"
 #include "dispatch/call.hpp"
 
@@ -28,7 +30,7 @@ Operand with_all_blocks(const BlockOperand& operand) {
 int check_blocks(const Checks& checks, const BlockArguments& arguments) {
   const BlockOperand &diagonal = arguments.diagonal, &b = arguments.b;
   const int n = checks.square(diagonal);
-  if (diagonal.blocks > INT_MAX / std::max(n, 1)) checks.fail("the systems are too long");
+  if (diagonal.blocks > INT_MAX / 8 / std::max(n, 1)) checks.fail("the systems are too long");
   for (const BlockOperand* operand :
        {&arguments.lower, &arguments.upper, &arguments.pivots, &b, &arguments.x}) {
     if (*operand && operand->blocks != diagonal.blocks)
@@ -57,7 +59,10 @@ void dispatch(const Exec& exec, BlockArguments arguments, const Options& options
   BlockOperand &lower = arguments.lower, &diagonal = arguments.diagonal, &upper = arguments.upper;
   BlockOperand &pivots = arguments.pivots, &b = arguments.b, &x = arguments.x;
   Operand& info = arguments.info;
-  Call call(exec, x ? "botrys::block_tridiagonal_lu_solve" : "botrys::block_tridiagonal_factor",
+  Call call(exec,
+            !x       ? "botrys::block_tridiagonal_factor"
+            : pivots ? "botrys::block_tridiagonal_lu_solve"
+                     : "botrys::block_tridiagonal_solve",
             options);
   const int n = check_blocks(call, arguments), blocks = static_cast<int>(diagonal.blocks);
   for (BlockOperand* operand : {&lower, &diagonal, &upper, &pivots, &b, &x}) {
@@ -68,8 +73,14 @@ void dispatch(const Exec& exec, BlockArguments arguments, const Options& options
   } else {
     call.take({&lower}, {{&diagonal}, {&upper}, {&pivots}, {&info}}, &diagonal);
   }
-  call.choose_path({n, std::min<Index>({x.columns(), blocks, 1})}, tuning::solve);
-  const Batch& batch = call.arrange({&diagonal, &pivots}, tuning::least_columns(n));
+  if (pivots) {
+    call.choose_path({n, std::min<Index>({x.columns(), blocks, 1})}, tuning::solve);
+  } else {
+    const int width = block_bandwidth(blocks, n);
+    choose_band_path(call, {blocks * n, width, width, false}, x.columns(), false);
+  }
+  const Batch& batch = pivots ? call.arrange({&diagonal, &pivots}, tuning::least_columns(n))
+                              : call.arrange({&lower, &diagonal, &upper}, 1);
   const auto rows_of = [&]<class T>(T /*type*/) {
     return BlockRows<T>{blocks_of<const T>(lower), blocks_of<const T>(diagonal),
                         blocks_of<const T>(upper), blocks, n};
@@ -86,12 +97,15 @@ void dispatch(const Exec& exec, BlockArguments arguments, const Options& options
   const Path path = call.path();
   if (!x) {
     call.run(arguments.scalar, [&]<class T>(T type) {
-      return InSteps<Exec, T, Factoring<T>>{exec,
-                                            path,
-                                            {{batch, rows_of(type), info.as<int>()},
-                                             blocks_of<T>(diagonal),
-                                             blocks_of<T>(upper),
-                                             blocks_of<int>(pivots)}};
+      return InSteps<Exec, T, Factoring<T>>{
+          exec,
+          path,
+          {{batch, rows_of(type), blocks_of<T>(diagonal), blocks_of<T>(upper),
+            blocks_of<int>(pivots), info.as<int>()}}};
+    });
+  } else if (!pivots) {
+    call.run(arguments.scalar, [&]<class T>(T type) {
+      return BlockBandLaunch(exec, solve_of(type), arguments.op, path);
     });
   } else if ((path == Path::gpu || (path == Path::cpu && diagonal.stride[Operand::inner] != 1)) &&
              arguments.op == Op::none && n <= tuning::fused_block_solve && x.columns() == 1 &&

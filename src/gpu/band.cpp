@@ -24,14 +24,18 @@ struct WithWindow {
   }
 };
 
+/// Factors the members from `first` on.
 template <class T>
 struct FactorMembers {
   BandLuProblem<T> problem;
+  Index first;
+  T* spares;
+  Index spare_entries;
 
   template <class Team>
-  BOTRYS_DEVICE void operator()(const Team& team, Index position, BandWindow<T> window) const {
-    if (const Member member = problem.batch.at(position))
-      factor_band_member(team, problem, member, window);
+  BOTRYS_DEVICE void operator()(const Team& team, Index m, BandWindow<T> window) const {
+    if (const Member member = problem.batch.at(first + m))
+      factor_band_member(team, problem, member, spares + m * spare_entries, window);
   }
 };
 
@@ -45,25 +49,25 @@ struct FactorMatrices {
   Index first;
   Matrices<T> lu;
   Matrices<int> pivots;
-  int* verdicts;
+  bool* sound;
 
   template <class Team>
   BOTRYS_DEVICE void operator()(const Team& team, Index m, BandWindow<T> window) const {
     const Member member = batch.at((first + m) * batch.span);
     spread_band(team, a, member ? member : Member{0, 0}, shape, lu[{0, m}]);
-    const int verdict = factor_and_judge(team, shape, lu[{0, m}], pivots[{0, m}], pivoting, window);
-    once(team, [&] { verdicts[m] = verdict; });
+    const bool trusted =
+        factor_band_soundly(team, shape, lu[{0, m}], pivots[{0, m}], pivoting, window);
+    once(team, [&] { sound[m] = trusted; });
   }
 };
 
-/// Reports a run of members, and fills those that failed with NaN.
+/// Reports a run of members, and concludes those that failed in place.
 template <class T>
 struct ConcludeSides {
   static constexpr Index members = 256;
 
   Sides<T> all;
   Statuses info;
-  const int* verdicts;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Index job) const {
@@ -71,20 +75,23 @@ struct ConcludeSides {
     const bool any_failed = team.max(count, [&](Index m) {
       if (const Member member = all.batch.at(all.first + first + m))
         report(info, member, status::success);
-      return all.outcomes[first + m];
+      return all.in_place() ? all.failures[first + m] : 0;
     }) != 0;
     for (Index m = first; any_failed && m < first + count; ++m) {
-      if (all.outcomes[m] == 0) continue;
-      const Member member = all.batch.at(all.first + m), holder = all.holder(all.first + m, member);
-      const int of_factors =
-          all.first_matrix >= 0
-              ? verdicts[holder.inner]
-              : judge_band(team, all.shape, all.lu[holder], all.pivots[holder], status::not_finite);
-      fill_with_nan(team, all.x[member].transposed(), all.columns, all.shape.n);
+      const int failure = all.failures[m];
+      if (failure == 0) continue;
+      const Member member = all.batch.at(all.first + m);
+      int outcome = all.first_matrix >= 0 ? status::success
+                                          : judge_band(team, all.shape, all.lu[member],
+                                                       all.pivots[member], status::not_finite);
+      if ((failure & all.bad_x) != 0) outcome = merge_status(outcome, status::overflow);
+      if (outcome == status::success) {
+        spoil_bad_columns(team, all.x[member], all.shape.n, all.columns);
+      } else {
+        fill_with_nan(team, all.x[member].transposed(), all.columns, all.shape.n);
+      }
       once(team, [&] {
-        report(
-            info, member,
-            merge_status(of_factors, all.outcomes[m] == 2 ? status::not_finite : status::overflow));
+        report(info, member, (failure & all.bad_b) != 0 ? status::not_finite : outcome);
       });
     }
   }
@@ -138,7 +145,7 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
                            0,
                            {arena.take<T>(held * entries), 0, entries, 1, shape.rows()},
                            {arena.take<int>(held * shape.n), 0, shape.n, 1, 0},
-                           arena.take<int>(held)};
+                           arena.take<bool>(held)};
   Sides<T> all{batch,
                shape,
                problem.given() ? problem.lu : factor.lu.read_only(),
@@ -149,7 +156,9 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
                0,
                0,
                -1,
-               arena.take<int>(most_members)};
+               factor.sound,
+               arena.take<int>(most_members),
+               problem.doubts};
   for (; !arena.measuring() && factor.first < matrices; factor.first += chunk) {
     const Index count = smaller(chunk, matrices - factor.first),
                 end = (factor.first + count) * batch.span;
@@ -161,9 +170,9 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
       all.members = smaller(most_members, end - all.first);
       const team::Kernels<GpuSpace> runs{exec, label, 0,
                                          ceil_div(all.members, ConcludeSides<T>::members)};
-      runs.clear(all.outcomes, all.members);
+      if (all.in_place()) runs.clear(all.failures, all.members);
       sweep(exec, label, all);
-      runs.teams(0, ConcludeSides<T>{all, problem.info, factor.verdicts});
+      runs.teams(0, ConcludeSides<T>{all, problem.info});
     }
   }
   return arena.used();
@@ -174,9 +183,15 @@ std::size_t factor_and_sweep(const GpuSpace& exec, const std::string& label,
 template <>
 std::size_t run(const GpuSpace& exec, const std::string& label, const BandLuProblem<T>& problem,
                 std::byte* workspace) {
-  if (workspace != nullptr)
-    factor_each(exec, label, problem.shape, problem.batch.size(), FactorMembers<T>{problem});
-  return Arena::alignment;
+  const Index size = problem.batch.size(),
+              entries = problem.in_place ? Index{problem.shape.rows()} * problem.shape.n : 0;
+  const Index chunk = problem.in_place ? team::chunk_size(size, entries * sizeof(T),
+                                                          tuning::workspace_budget / 4 * 3)
+                                       : size;
+  FactorMembers<T> factor{problem, 0, reinterpret_cast<T*>(workspace), entries};
+  for (; workspace != nullptr && factor.first < size; factor.first += chunk)
+    factor_each(exec, label, problem.shape, smaller(chunk, size - factor.first), factor);
+  return larger(Arena::alignment, chunk * entries * sizeof(T));
 }
 
 template <>

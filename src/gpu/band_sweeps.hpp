@@ -22,8 +22,13 @@ struct Sides {
   Matrices<T> x;
   Index columns, first, members;
   Index first_matrix;  ///< The one that the workspace starts with, or -1 if the factors are given.
-  int* outcomes;       ///< Of each member.
+  const bool* sound;   ///< Of each matrix in the workspace.
+  int* failures;       ///< Of each member that is solved in place, whose B is then lost.
+  Doubts doubts;
 
+  static constexpr int bad_x = 1, bad_b = 2;  ///< The bits of a failure.
+
+  BOTRYS_FUNCTION bool in_place() const { return b.data == x.data; }
   BOTRYS_FUNCTION Index count() const { return members * columns; }
   BOTRYS_FUNCTION Member holder(Index position, Member member) const {
     return first_matrix < 0 ? member : Member{0, position / batch.span - first_matrix};
@@ -81,9 +86,12 @@ struct BandSweepKernel {
     __shared__ Step all_steps[OneMatrix ? threads : 1];
     const int lane = thread % warp_size, warp_start = thread - lane, n = all.shape.n;
     const Index side = block * threads + thread, m = all.columns == 1 ? side : side / all.columns;
+    const Index column = side - m * all.columns;
     const Member member = side < all.count() ? all.batch.at(all.first + m) : Member{};
-    b_starts[thread] = member ? &all.b[member](0, side - m * all.columns) : nullptr;
-    x_starts[thread] = member ? &all.x[member](0, side - m * all.columns) : nullptr;
+    const Member holder = member ? all.holder(all.first + m, member) : Member{0, 0};
+    const bool solves = member && (all.first_matrix < 0 || all.sound[holder.inner]);
+    b_starts[thread] = solves ? &all.b[member](0, column) : nullptr;
+    x_starts[thread] = solves ? &all.x[member](0, column) : nullptr;
     const Place<const T> b{b_starts + warp_start, all.b.row_stride};
     const Place<T> x{x_starts + warp_start, all.x.row_stride};
     T *tile = tiles + warp_start * pitch, *own = tiles + thread * pitch;
@@ -96,7 +104,6 @@ struct BandSweepKernel {
                [](const T* staged, T* entry) BOTRYS_LAMBDA { *entry = *staged; });
     };
 
-    const Member holder = member ? all.holder(all.first + m, member) : Member{0, 0};
     const Matrix<const T> a = all.shape.square(all.lu[holder]);
     const Matrix<const int> pivots = all.pivots[holder];
     Step* steps = all_steps + (OneMatrix ? warp_start : 0);
@@ -139,7 +146,12 @@ struct BandSweepKernel {
       }
       store(first);
     }
-    if (member && !(finite_b && finite_x)) atomicMax(all.outcomes + m, finite_b ? 1 : 2);
+    if (!member || (solves && finite_b && finite_x)) return;
+    if (solves && all.in_place()) {
+      atomicOr(all.failures + m, finite_b ? all.bad_x : all.bad_b);
+    } else {
+      all.doubts.raise(member, column);
+    }
   }
 };
 

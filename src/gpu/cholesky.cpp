@@ -1,8 +1,7 @@
 // cholesky_factor on a GPU, in the registers of a Group (see groups.hpp). Each finished column goes
 // to the tile, from where all lanes read it.
-#include <botrys/algorithms/solo.hpp>
-#include <botrys/algorithms/team_cholesky.hpp>
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/gpu/division.hpp>
 #include "gpu/gpu.hpp"
 #include "gpu/groups.hpp"
@@ -22,19 +21,30 @@ struct CholeskyKernel : Group<T, Class> {
     const Own group(block, problem.n);
     group.stage.start_load(problem.a, problem.batch, problem.n, problem.n, lower_triangle);
     finish_copies();
-    const bool succeeded = factor(group);
+    const auto each_diagonal = [&](auto f) BOTRYS_LAMBDA {
+      group.each_row([&](int r, int k) BOTRYS_LAMBDA {
+        if (group.within(k)) f(r, real_part(group(k, k)));
+      });
+    };
+    int in_a[Own::rows];
+    each_diagonal([&](int r, Real entry) BOTRYS_LAMBDA { in_a[r] = binade(entry); });
+    factor(group);
+    const int limit = LimitsFor<T>{group.n}.cholesky_cancellation();
+    bool doubtful = false;
+    each_diagonal([&](int r, Real root)
+                      BOTRYS_LAMBDA { doubtful |= root_is_doubtful(root, in_a[r], limit); });
+    doubtful = group.any_lane(doubtful);
+
     const Member member = problem.batch.member(group.job, 0);
     if (group.has_job && member && group.lane == 0) {
-      const Matrix<T> tile = group.scratch().from_column(0);  // where one lane does it all again
-      report(problem.info, member,
-             succeeded ? status::success : cholesky(Solo{}, problem.a[member], tile, group.n));
+      report(problem.info, member, status::success);
+      if (doubtful) problem.doubts.raise(member);
     }
-    __syncthreads();
-    group.stage.store(problem.l, problem.batch, 0, problem.n, problem.n, lower_triangle);
+    group.stage.store(problem.l, problem.batch, 0, problem.n, problem.n, lower_triangle,
+                      group.withhold(doubtful));
   }
 
-  /// Any entry that is not finite reaches the diagonal.
-  static BOTRYS_DEVICE bool factor(const Own& group) {
+  static BOTRYS_DEVICE void factor(const Own& group) {
     T a[Own::rows][N];
     group.each_row([&](int r, int row) BOTRYS_LAMBDA {
       BOTRYS_UNROLL for (int j = 0; j < N; ++j) {
@@ -42,11 +52,11 @@ struct CholeskyKernel : Group<T, Class> {
       }
     });
     sync_warp();
-    bool succeeded = true;
+
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
       if (k >= group.n) break;
       const Real pivot = shuffle<G>(real_part(a[k / G][k]), k % G);
-      succeeded &= is_ordinary(pivot);
+
       const Real inverse = inverse_root_ordinary(pivot);
       group.each_row([&](int r, int row) BOTRYS_LAMBDA {
         if (r < k / G) return;
@@ -62,7 +72,6 @@ struct CholeskyKernel : Group<T, Class> {
         });
       }
     }
-    return succeeded;
   }
 };
 

@@ -11,21 +11,22 @@
 namespace botrys::detail::gpu {
 namespace {
 
-/// One thread has a whole matrix in its registers.
+/// One thread has a whole matrix in its registers. Each worker returns whether it doubts the
+/// result.
 template <class T, int N>
 struct ThreadWorker {
   static constexpr int threads = 1, pitch = N, slot_stride = (N * N) | 1;
 
   template <int Workers>
-  static BOTRYS_DEVICE int exponentiate_slot(T* slot, int /*worker*/, int /*thread*/, int /*n*/) {
+  static BOTRYS_DEVICE bool exponentiate_slot(T* slot, int /*worker*/, int /*thread*/, int /*n*/) {
     T entries[N * N], matrices[engine_matrices * N * N];
     RealOf<T> vectors[engine_vectors * N];
     LanesEngine<T, FixedSize<N>> engine{{}, matrices, vectors};
     StoredMatrix<T> a{entries};
     engine.each([&](auto at) BOTRYS_LAMBDA { a[at] = slot[at.index]; });
-    const int code = exponentiate(engine, a);
+    const bool doubtful = scale_and_square(engine, a).faults.failed();
     engine.each([&](auto at) BOTRYS_LAMBDA { slot[at.index] = a[at]; });
-    return code;
+    return doubtful;
   }
 };
 
@@ -38,7 +39,7 @@ struct TileWorker {
 
   /// The staged matrix and the operands of products take turns in the slot.
   template <int Workers>
-  static BOTRYS_DEVICE int exponentiate_slot(T* slot, int worker, int thread, int n) {
+  static BOTRYS_DEVICE bool exponentiate_slot(T* slot, int worker, int thread, int n) {
     static_assert(Tiling.warps() == 1 || Workers == 1,
                   "Several warps can only meet at the block's barrier.");
     __shared__ typename Engine::Shared shared[Workers];
@@ -46,9 +47,9 @@ struct TileWorker {
     Engine engine(shared[worker], slot, thread, n);
     auto a = engine.matrix(engine_matrices);
     engine.load(staged, a);
-    const int code = exponentiate(engine, a);
+    const bool doubtful = scale_and_square(engine, a).faults.failed();
     engine.store(a, staged);
-    return code;
+    return doubtful;
   }
 };
 
@@ -62,7 +63,7 @@ struct ExpmKernel {
 
   static BOTRYS_DEVICE void run(const ExpmProblem<T>& problem, Block block) {
     __shared__ __align__(16) T tiles[slots * Worker::slot_stride];
-    __shared__ int codes[slots];
+    __shared__ bool doubtful[slots];
     const Stage<T, least, size, Worker::pitch, Worker::slot_stride, slots, threads> stage{
         tiles, block.thread, block.first_job, block.jobs};
     stage.start_load(problem.a, problem.batch, problem.n, problem.n);
@@ -70,19 +71,23 @@ struct ExpmKernel {
 
     const int worker = workers == 1 ? 0 : static_cast<unsigned>(block.thread) / Worker::threads;
     const int thread = static_cast<unsigned>(block.thread) % Worker::threads;
+    bool any_doubt = false;
     BOTRYS_ROLLED for (int slot = worker; slot < block.jobs; slot += workers) {
-      const int code =
+      const bool doubt =
           Worker::template exponentiate_slot<workers>(stage.tile(slot), worker, thread, problem.n);
-      if (thread == 0) codes[slot] = code;
+      if (thread == 0) doubtful[slot] = doubt;
+      any_doubt |= doubt;
     }
-    __syncthreads();
+    const bool* withheld = __syncthreads_or(any_doubt) != 0 ? doubtful : nullptr;
 
     const Index turns = problem.batch.turns();
     BOTRYS_ROLLED for (Index turn = 0; turn < turns; ++turn) {
-      stage.store(problem.f, problem.batch, turn, problem.n, problem.n);
+      stage.store(problem.f, problem.batch, turn, problem.n, problem.n, {}, withheld);
       if (block.thread >= block.jobs) continue;
       const Member member = problem.batch.member(block.first_job + block.thread, turn);
-      if (member) report(problem.info, member, codes[block.thread]);
+      if (!member) continue;
+      report(problem.info, member, status::success);
+      if (doubtful[block.thread]) problem.doubts.raise(member);
     }
   }
 };

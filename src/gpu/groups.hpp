@@ -19,23 +19,26 @@ struct Group {
   using BlockStage = Stage<T, least, N, pitch, (N * pitch) | 1, slots, threads>;
 
   BlockStage stage;
-  int n, lane;
-  bool
-      has_job;  ///< A group without one keeps its warp whole, and works on whatever its tile holds.
+  int n, lane, slot;
+  /// A group without a job keeps its warp whole, and works on whatever its tile holds.
+  bool has_job;
   Index job;
   T* tile;
-  int* indices;  ///< N of them
+  int *indices, *scales;  ///< N of each
 
   BOTRYS_DEVICE Group(Block block, int size)
-      : n(size), lane(static_cast<unsigned>(block.thread) % G) {
+      : n(size),
+        lane(static_cast<unsigned>(block.thread) % G),
+        slot(static_cast<unsigned>(block.thread) / G) {
     __shared__ T tiles[slots * ((N * pitch) | 1)];
     __shared__ int all_indices[slots][N | 1];
-    const int slot = static_cast<unsigned>(block.thread) / G;
+    __shared__ int all_scales[slots][N | 1];
     stage = {tiles, block.thread, block.first_job, block.jobs};
     has_job = slot < block.jobs;
     job = block.first_job + (has_job ? slot : 0);
     tile = stage.tile(slot);
     indices = all_indices[slot];
+    scales = all_scales[slot];
   }
 
   BOTRYS_DEVICE T& operator()(int i, int j) const { return tile[i * pitch + j]; }
@@ -54,6 +57,13 @@ struct Group {
   }
 
   BOTRYS_DEVICE bool any_lane(bool value) const { return GroupMax<G>{value}.finish() != 0; }
+
+  /// Waits for the block, and returns what Stage::store needs to pass over its doubtful jobs.
+  BOTRYS_DEVICE const bool* withhold(bool doubtful) const {
+    __shared__ bool withheld[slots];
+    if (lane == 0) withheld[slot] = doubtful;
+    return __syncthreads_or(has_job && doubtful) != 0 ? withheld : nullptr;
+  }
 
   /// Starts to copy the block's matrices to their tiles; finish_copies() ends that.
   BOTRYS_DEVICE void start_load(const Coefficients<T>& a, const Batch& batch,

@@ -1,5 +1,4 @@
 // lu_factor and the determinants on a GPU.
-#include <botrys/algorithms/solo.hpp>
 
 #include "gpu/gpu.hpp"
 #include "gpu/register_lu.hpp"
@@ -20,30 +19,27 @@ struct LuKernel : Group<T, Class> {
     finish_copies();
     group.transform(problem.a, batch);
     RegisterLu<Own, Goal::factors> lu(group);
-    const bool ordinary = lu.factor();
-    lu.publish_factors();
-    const bool leads = group.has_job && group.lane == 0;
-    const int verdict = leads && !ordinary
-                            ? factor_into(Solo{}, problem, group.job, group.scratch())
-                            : status::success;
-    __syncthreads();
+    lu.factor();
+    const bool sound = lu.finish(), leads = group.has_job && group.lane == 0;
+    if (leads && !sound) problem.doubts.raise(batch, group.job);
 
     if (problem.lu.data == nullptr) {
-      if (!leads) return;
+      if (!leads || !sound) return;
       const auto product = determinant_of(group.scratch().from_column(0), group.indices, problem.n);
       for_each_member(batch, group.job,
                       [&](Member member) { store_determinant(problem, member, product); });
       return;
     }
+    const bool* withheld = group.withhold(!sound);
     const Index turns = batch.turns();
     BOTRYS_ROLLED for (Index turn = 0; turn < turns; ++turn) {
-      group.stage.store(problem.lu, batch, turn, problem.n, problem.n);
+      group.stage.store(problem.lu, batch, turn, problem.n, problem.n, {}, withheld);
       const Member member = batch.member(group.job, turn);
       if (!group.has_job || !member) continue;
       group.each_row([&](int, int k) BOTRYS_LAMBDA {
         if (k < problem.n) problem.pivots[member](k, 0) = group.indices[k];
       });
-      if (leads) report(problem.info, member, verdict);
+      if (leads) report(problem.info, member, status::success);
     }
   }
 };

@@ -5,10 +5,12 @@
 // joints. Two such segments merge into one in the same way. All this is ordinary elimination with
 // the columns in another order, so unlike cyclic reduction it needs no dominant diagonal. The two
 // ends of a periodic system are simply the same joint.
+//
+// Each row has a scale: the binade of the largest term that was subtracted from it. A pivot that is
+// `limit` binades below its row's scale is doubtful (see algorithms/factor_signs.hpp).
 #pragma once
 
-#include <botrys/algorithms/pivots.hpp>
-
+#include <botrys/gpu/division.hpp>
 #include "gpu/intrinsics.hpp"
 
 namespace botrys::detail::gpu {
@@ -19,33 +21,49 @@ struct Joint {
   T before, after;
 };
 
-/// Two rows, each with the coefficients of the left joint, of the right, and its right-hand side.
-/// Once merged into its left neighbour, it holds the 11 entries of the two pivot rows instead.
+/// Two rows, each with the coefficients of the left joint, of the right, and its right-hand side,
+/// and then their scales. Once merged into its left neighbour, it holds the two pivot rows instead.
 template <class T>
 struct Segment {
+  using Bits = Lanes<RealOf<T>>;
+
   T entries[11];
+
+  BOTRYS_DEVICE int scale(int row) const {
+    return static_cast<int>(Bits::to_bits(real_part(entries[10])) >> 16 * row & 0xffff);
+  }
+  BOTRYS_DEVICE void set_scales(int first, int second) {
+    entries[10] = from_real<T>(Bits::from_bits(first | second << 16));
+  }
 };
 
 /// Moves the row with the largest entry in column K to place K, divides it by that entry, and
-/// eliminates below it. A pivot that is not ordinary turns all to NaN.
+/// eliminates below it. A pivot that is doubtful or not ordinary turns all to NaN.
 template <int K, class T, int Rows, int Columns>
-BOTRYS_DEVICE void eliminate_column(T (&rows)[Rows][Columns]) {
+BOTRYS_DEVICE void eliminate_column(T (&rows)[Rows][Columns], int (&scales)[Rows], int limit) {
+  constexpr int one = Format<RealOf<T>>::bias;
   BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
     const bool better = size(rows[r][K]) > size(rows[K][K]);
-    BOTRYS_UNROLL for (int c = K; c < Columns; ++c) {
-      const T top = rows[K][c];
-      rows[K][c] = select(better, rows[r][c], top);
-      rows[r][c] = select(better, top, rows[r][c]);
-    }
+    const auto exchange_if_better = [&](auto& top, auto& other) BOTRYS_LAMBDA {
+      const auto old = top;
+      top = select(better, other, old);
+      other = select(better, old, other);
+    };
+    BOTRYS_UNROLL for (int c = K; c < Columns; ++c) exchange_if_better(rows[K][c], rows[r][c]);
+    exchange_if_better(scales[K], scales[r]);
   }
-  const T inverse =
-      reciprocal(rows[K][K], [](RealOf<T> x) BOTRYS_LAMBDA { return invert_ordinary(x); });
-  const T factor = select(is_ordinary(size(rows[K][K])), inverse, not_a_number<T>());
+  int spread = scales[K] - binade(rows[K][K]);  // of the pivot row's terms, above its pivot
+  const T factor = select(is_ordinary(size(rows[K][K])) && spread < limit,
+                          ordinary_reciprocal(rows[K][K]), not_a_number<T>());
   BOTRYS_UNROLL for (int c = K + 1; c < Columns; ++c) {
     rows[K][c] = rows[K][c] * factor;
+    if (c + 1 < Columns) spread = larger(spread, binade(rows[K][c]) - one);
     BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
       rows[r][c] = subtract_product(rows[r][c], rows[r][K], rows[K][c]);
     }
+  }
+  BOTRYS_UNROLL for (int r = K + 1; r < Rows; ++r) {
+    scales[r] = larger(scales[r], binade(rows[r][K]) + spread);
   }
 }
 
@@ -60,13 +78,16 @@ BOTRYS_DEVICE T solve_row(const T* row, Known... known) {
 /// A whole system of n rows that is not periodic, from the first row down. rows[i] has the three
 /// diagonals and the right-hand side, or zeros from row n on.
 template <class T, int M>
-BOTRYS_DEVICE void solve_in_order(const T (&rows)[M][4], int n, T (&x)[M]) {
+BOTRYS_DEVICE void solve_in_order(const T (&rows)[M][4], int n, int limit, T (&x)[M]) {
   T waiting[] = {rows[0][1], rows[0][2], rows[0][3]}, pivot_rows[M][3];
+  int scales[2] = {};
   BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
     if (i >= n) continue;
     T window[2][4] = {{waiting[0], waiting[1], T{}, waiting[2]}};
     BOTRYS_UNROLL for (int c = 0; i + 1 < M && c < 4; ++c) window[1][c] = rows[i + 1][c];
-    eliminate_column<0>(window);
+    scales[0] = scales[1];
+    scales[1] = 0;
+    eliminate_column<0>(window, scales, limit);
     BOTRYS_UNROLL for (int c = 0; c < 3; ++c) {
       pivot_rows[i][c] = window[0][c + 1];
       waiting[c] = window[1][c + 1];
@@ -86,16 +107,18 @@ template <class T, int M>
 class Leaf {
  public:
   /// rows[i] has the three diagonals and the right-hand side.
-  BOTRYS_DEVICE Segment<T> reduce(const T (&rows)[M][4], int count) {
+  BOTRYS_DEVICE Segment<T> reduce(const T (&rows)[M][4], int count, int limit) {
     // The columns: the unknown that is next to go and the two after it, the left joint, the side.
     T window[3][6] = {{},
                       {rows[0][2], T{}, T{}, rows[0][0], rows[0][1], rows[0][3]},
                       {rows[1][1], rows[1][2], T{}, T{}, rows[1][0], rows[1][3]}};
+    int scales[3] = {};
     BOTRYS_UNROLL for (int i = 2; i < M; ++i) {
       if (i >= count) continue;
       const T entering[] = {rows[i][0], rows[i][1], rows[i][2], T{}, T{}, rows[i][3]};
       BOTRYS_UNROLL for (int c = 0; c < 6; ++c) window[0][c] = entering[c];
-      eliminate_column<0>(window);
+      scales[0] = 0;
+      eliminate_column<0>(window, scales, limit);
       BOTRYS_UNROLL for (int c = 1; c < 6; ++c) pivot_rows_[i - 2][c - 1] = window[0][c];
       BOTRYS_UNROLL for (int r = 1; r < 3; ++r) {
         window[r][0] = window[r][1];
@@ -104,7 +127,9 @@ class Leaf {
       }
     }
     const T *p = window[1], *q = window[2];
-    return {{p[3], p[4], p[0], p[1], p[5], q[3], q[4], q[0], q[1], q[5]}};
+    Segment<T> segment{{p[3], p[4], p[0], p[1], p[5], q[3], q[4], q[0], q[1], q[5]}};
+    segment.set_scales(scales[1], scales[2]);
+    return segment;
   }
 
   BOTRYS_DEVICE void expand(Joint<T> left, Joint<T> right, int count, T (&x)[M]) const {
@@ -132,6 +157,7 @@ struct SegmentTree {
   Joint<T>* joints;
   int systems, count;
   int thread, threads;
+  int limit;
 
   /// Gaps spread over the banks the segments that one level of the tree takes.
   static constexpr BOTRYS_FUNCTION Index spread(Index index) { return index + index / 16; }
@@ -148,7 +174,7 @@ struct SegmentTree {
     __syncthreads();
     for (int step = 1; step < count; step *= 2) {
       each_pair(step, [&](int system, int left) BOTRYS_LAMBDA {
-        merge(segment(system, left).entries, segment(system, left + step).entries);
+        merge(segment(system, left), segment(system, left + step));
       });
     }
   }
@@ -158,8 +184,15 @@ struct SegmentTree {
     for (int system = thread; system < systems; system += threads) {
       const T* e = segment(system, 0).entries;
       T rows[2][3] = {{e[0] + e[2], e[1] + e[3], e[4]}, {e[5] + e[7], e[6] + e[8], e[9]}};
-      eliminate_column<0>(rows);
-      eliminate_column<1>(rows);
+      int scales[2];
+      BOTRYS_UNROLL for (int r = 0; r < 2; ++r) {  // the sums above may have cancelled too
+        const T* row = e + 5 * r;
+        scales[r] =
+            larger(segment(system, 0).scale(r), larger(smaller(binade(row[0]), binade(row[2])),
+                                                       smaller(binade(row[1]), binade(row[3]))));
+      }
+      eliminate_column<0>(rows, scales, limit);
+      eliminate_column<1>(rows, scales, limit);
       const T first = solve_row(rows[1] + 2);
       joint(system, 0) = joint(system, count) = {solve_row(rows[0] + 1, first), first};
     }
@@ -189,7 +222,9 @@ struct SegmentTree {
     __syncthreads();
   }
 
-  static BOTRYS_DEVICE void merge(T* left, T* right) {
+  BOTRYS_DEVICE void merge(Segment<T>& first, Segment<T>& second) const {
+    T *left = first.entries, *right = second.entries;
+    int scales[] = {first.scale(0), first.scale(1), second.scale(0), second.scale(1)};
     // The columns: the joint between them, the left one, the right one, the side.
     T rows[4][7];
     BOTRYS_UNROLL for (int r = 0; r < 2; ++r) {
@@ -201,11 +236,12 @@ struct SegmentTree {
         rows[2 + r][c] = own[1][c];
       }
     }
-    eliminate_column<0>(rows);
-    eliminate_column<1>(rows);
+    eliminate_column<0>(rows, scales, limit);
+    eliminate_column<1>(rows, scales, limit);
     BOTRYS_UNROLL for (int c = 1; c < 7; ++c) right[c - 1] = rows[0][c];
     BOTRYS_UNROLL for (int c = 2; c < 7; ++c) right[4 + c] = rows[1][c];
     BOTRYS_UNROLL for (int c = 0; c < 10; ++c) left[c] = rows[2 + c / 5][2 + c % 5];
+    first.set_scales(scales[2], scales[3]);
   }
 };
 

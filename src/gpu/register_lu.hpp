@@ -7,25 +7,27 @@
 
 #include <botrys/gpu/division.hpp>
 #include "gpu/groups.hpp"
+#include "gpu/lane_team.hpp"
 
 namespace botrys::detail::gpu {
 
 /// What an elimination is for.
 enum class Goal {
   one_column,  ///< The right-hand side rides along; then back_substitute.
-  columns,     ///< publish_factors leaves the order of the rows in the group's indices.
+  columns,     ///< The factors go to the tile, and the order of the rows to the group's indices.
   factors,     ///< The indices get LAPACK's pivots instead.
 };
 
 template <class SomeGroup, Goal goal>
 class RegisterLu {
   using T = typename SomeGroup::Scalar;
+  using Real = RealOf<T>;
 
   static constexpr int N = SomeGroup::N, G = SomeGroup::G, rows = SomeGroup::rows;
   static constexpr int columns = goal == Goal::one_column ? N + 1 : N;
 
   // A row's tag is 63 - row while it waits to be a pivot, and negative otherwise.
-  static constexpr int absent = -1;
+  static constexpr int absent = INT_MIN + 63;
   static BOTRYS_DEVICE constexpr int pivot_of(int step) { return INT_MIN + step; }
 
  public:
@@ -34,26 +36,23 @@ class RegisterLu {
       tags_[r] = group.within(row) ? 63 - row : absent;
       places_[r] = row;
       BOTRYS_UNROLL for (int j = 0; j < columns; ++j) {
-        a_[r][j] = group(SomeGroup::clamped(r, row), j);
+        a_[r][j] = group((r + 1) * G <= SomeGroup::least ? row : smaller(row, group.n - 1), j);
       }
     });
     sync_warp();
   }
 
-  /// Returns whether all pivots were ordinary. If not, the factors are useless.
-  BOTRYS_DEVICE bool factor() {
-    PivotWatch<RealOf<T>> watch;
+  BOTRYS_DEVICE void factor() {
     Search search = start_search(0);
     BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
       // A test in every step lets the compiler schedule each step on its own. On one long block it
       // runs short of registers, and then waits for every shuffle.
       if (k >= group_.n) break;
       const int best = search.best.finish();
-      watch.include(best);
+      watch(k, search, best);
       search = eliminate(k, search, best);
     }
     sync_warp();
-    return watch.all_ordinary();
   }
 
   /// Returns whether the solution is finite.
@@ -74,18 +73,31 @@ class RegisterLu {
 
   BOTRYS_DEVICE T unknown(int k) const { return group_(k, 0) * group_(k, N); }
 
-  /// Writes L and U to the tile, in pivot order.
-  BOTRYS_DEVICE void publish_factors() const {
-    group_.each_row([&](int r, int row) BOTRYS_LAMBDA {
-      if (tags_[r] == absent) return;
-      const int step = tags_[r] - pivot_of(0);
-      if (goal == Goal::columns) group_.indices[step] = row;
-      BOTRYS_UNROLL for (int j = 0; j < N; ++j) group_(step, j) = a_[r][j];
-    });
-    sync_warp();
+  /// Returns whether the factors can be trusted; see factor_signs.hpp. It overwrites the tile.
+  BOTRYS_DEVICE bool finish() const {
+    const LimitsFor<T> limits{group_.n};
+    const auto any_job = [&](bool sign)
+                             BOTRYS_LAMBDA { return lanes_where(group_.has_job && sign) != 0; };
+    bool sound = pivots_.all_ordinary();
+    if (LimitsFor<T>{N}.can_grow() && limits.can_grow() &&
+        any_job(in_u_ >> unit > (first_pivot_ >> unit) + limits.growth()))
+      sound &= !group_.any_lane(in_u_ >> unit > largest_in_a() + limits.growth());
+
+    const bool small_pivot = any_job(widest_gap_ >> unit >= limits.cancellation() - 2);
+    if (small_pivot || goal != Goal::one_column) publish_factors();
+    if (!small_pivot) return sound;
+    const auto lu = [&](int i, int j) BOTRYS_LAMBDA {
+      return goal == Goal::one_column && i > j ? group_(i, j) * group_(j, N) : group_(i, j);
+    };
+    return !has_cancelled_pivot(LaneTeam<G>::in_step(threadIdx.x), lu, group_.n, group_.scales,
+                                [](int) {}) &&
+           sound;
   }
 
  private:
+  /// The bits of a key below its binade.
+  static constexpr int unit = Format<Real>::single ? 23 : 20;
+
   /// The search for a pivot. Each lane prepares its own best row, while the group finds whose is
   /// wanted.
   struct Search {
@@ -94,6 +106,43 @@ class RegisterLu {
     T own_inverse;
     GroupMax<G> best;
   };
+
+  /// As unsigned numbers, the keys of the rows that are in U by now come out on top.
+  BOTRYS_DEVICE void watch(int k, const Search& search, int best) {
+    pivots_.include(best);
+    if (k == 0) {
+      first_pivot_ = best;
+      return;
+    }
+    unsigned top = 0;
+    BOTRYS_UNROLL for (const int key : search.keys) top = larger<unsigned>(top, key);
+    const int above = static_cast<int>(top & INT_MAX);
+    widest_gap_ = larger(widest_gap_, above - best);
+    in_u_ = larger(in_u_, larger(above, best));
+  }
+
+  /// Its binade. The tile still has all of A but the first column.
+  BOTRYS_DEVICE int largest_in_a() const {
+    int largest = first_pivot_ >> unit;
+    BOTRYS_ROLLED for (int i = group_.lane; i < group_.n; i += G) {
+      BOTRYS_UNROLL for (int j = 1; j < N; ++j) {
+        if (group_.within(j)) largest = larger(largest, binade(group_(i, j)));
+      }
+    }
+    return GroupMax<G>{largest}.finish();
+  }
+
+  /// Writes L and U to the tile, in pivot order.
+  BOTRYS_DEVICE void publish_factors() const {
+    sync_warp();
+    group_.each_row([&](int r, int row) BOTRYS_LAMBDA {
+      if (tags_[r] == absent) return;
+      const int step = tags_[r] - pivot_of(0);
+      if (goal == Goal::columns) group_.indices[step] = row;
+      BOTRYS_UNROLL for (int j = 0; j < N; ++j) group_(step, j) = a_[r][j];
+    });
+    sync_warp();
+  }
 
   BOTRYS_DEVICE T own_candidate(const Search& search, int j) const {
     T value = a_[0][j];
@@ -160,6 +209,9 @@ class RegisterLu {
   T a_[rows][columns];
   int tags_[rows];
   int places_[rows];
+  PivotWatch<Real> pivots_;
+  // Keys, as far as this lane has seen. The gap is that from a pivot up to its column of U.
+  int first_pivot_ = 0, in_u_ = 0, widest_gap_ = 0;
 };
 
 }  // namespace botrys::detail::gpu

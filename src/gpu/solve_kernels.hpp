@@ -1,33 +1,24 @@
-// The three GPU kernels of the solves. In each, a block stages its matrices, and one lane takes
-// over any job that is out of the ordinary.
+// The three GPU kernels of the solves. In each, a block stages its matrices.
 #pragma once
-
-#include <botrys/algorithms/solo.hpp>
 
 #include "gpu/register_lu.hpp"
 #include "gpu/tile_factors.hpp"
 
 namespace botrys::detail::gpu {
 
-/// Stores the one column of a job, whose entry in row_of(i) is value(r, i).
-template <class SomeGroup, class T, class RowOf, class Value>
-BOTRYS_DEVICE void store_column(const SomeGroup& group, const SolveProblem<T>& problem, bool finite,
-                                RowOf row_of, Value value) {
+/// Stores the one column of a job if it is sound. Its entry in row_of(i) is x[r].
+template <class SomeGroup, class T, class RowOf>
+BOTRYS_DEVICE void store_column(const SomeGroup& group, const SolveProblem<T>& problem, bool sound,
+                                RowOf row_of, const T (&x)[SomeGroup::rows]) {
   const Member member = problem.batch.member(group.job, 0);
   if (!group.has_job || !member) return;
-  const Matrix<T> x = problem.x[member];
+  const Matrix<T> out = problem.x[member];
   group.each_row([&](int r, int i) BOTRYS_LAMBDA {
-    if (finite && group.within(i)) x(row_of(i), 0) = value(r, i);
+    if (sound && group.within(i)) out(row_of(i), 0) = x[r];
   });
-  if (group.lane == 0) conclude(problem, member, finite, 0);
-}
-
-template <class SomeGroup, class T>
-BOTRYS_DEVICE void take_over_unless(bool ordinary, const SomeGroup& group,
-                                    const SolveProblem<T>& problem) {
-  sync_warp();
-  if (group.has_job && !ordinary && group.lane == 0)
-    solve_job(Solo{}, problem, group.job, group.scratch());
+  if (group.lane != 0) return;
+  report(problem.info, member, status::success);
+  if (!sound) problem.doubts.raise(member, 0);
 }
 
 /// One column of B rides along with the elimination.
@@ -40,14 +31,12 @@ struct FusedSolve : Group<T, Class> {
     finish_copies();
     group.transform(problem.a, problem.batch);
     RegisterLu<Group<T, Class>, Goal::one_column> lu(group);
-    const bool ordinary = lu.factor();
+    lu.factor();
     const bool finite = lu.back_substitute();
-    if (ordinary) {
-      store_column(
-          group, problem, finite, [](int i) { return i; },
-          [&](int, int i) BOTRYS_LAMBDA { return lu.unknown(i); });
-    }
-    take_over_unless(ordinary, group, problem);
+    T x[Group<T, Class>::rows];
+    group.each_row([&](int r, int i) BOTRYS_LAMBDA { x[r] = lu.unknown(group.clamped(r, i)); });
+    store_column(
+        group, problem, lu.finish() && finite, [](int i) { return i; }, x);
   }
 };
 
@@ -69,12 +58,9 @@ struct GivenSolve : Group<T, Class> {
     });
     const bool finite = factors.solve_together(x);
     sync_warp();
-    if (ordinary) {
-      store_column(
-          group, problem, finite, [&](int i) BOTRYS_LAMBDA { return factors.target_row(i); },
-          [&](int r, int) BOTRYS_LAMBDA { return x[r]; });
-    }
-    take_over_unless(ordinary, group, problem);
+    store_column(
+        group, problem, ordinary && finite,
+        [&](int i) BOTRYS_LAMBDA { return factors.target_row(i); }, x);
   }
 };
 
@@ -90,25 +76,25 @@ struct ManySolves : Group<T, Class> {
     finish_copies();
     group.transform(problem.a, problem.batch);
     const TileFactors<Own> factors{group, problem.factors};
-    bool ordinary = false;
+    bool sound = false;
     if (problem.factors.given) {
-      ordinary = factors.take_given(problem.pivots[problem.batch.source(group.job)]);
+      sound = factors.take_given(problem.pivots[problem.batch.source(group.job)]);
     } else {
       RegisterLu<Own, Goal::columns> lu(group);
-      ordinary = lu.factor();
-      lu.publish_factors();
+      lu.factor();
+      sound = lu.finish();
     }
+    if (group.has_job && !sound && group.lane == 0) problem.doubts.raise(problem.batch, group.job);
 
     int sharing = 1;
     while (sharing < Own::G && sharing < problem.columns) sharing *= 2;
     const Index turns = problem.batch.turns();
     BOTRYS_ROLLED for (Index first = 0; first < turns; first += Own::G / sharing) {
       const Index turn = first + group.lane / sharing;
-      const bool active = group.has_job && ordinary && turn < turns;
-      solve_member(problem, factors, active ? problem.batch.member(group.job, turn) : Member{},
-                   sharing);
+      if (!group.has_job || !sound || turn >= turns) break;
+      if (const Member member = problem.batch.member(group.job, turn))
+        solve_member(problem, factors, member, sharing);
     }
-    take_over_unless(ordinary, group, problem);
   }
 
   static BOTRYS_DEVICE void solve_member(const SolveProblem<T>& problem,
@@ -120,28 +106,19 @@ struct ManySolves : Group<T, Class> {
         if (factors.group.within(i)) f(i);
       }
     };
-    BOTRYS_ROLLED for (Index first = 0; first < problem.columns; first += sharing) {
-      const Index column = first + rank;
-      const bool active = member && column < problem.columns;
+    if (rank == 0) report(problem.info, member, status::success);
+    BOTRYS_ROLLED for (Index column = rank; column < problem.columns; column += sharing) {
       T x[Own::N] = {};
-      int finite = 1;
-      if (active) {
-        const Matrix<const T> b = problem.b.from_column(column)[member];
-        each_entry([&](int i) BOTRYS_LAMBDA {
-          const int row = factors.source_row(i);
-          x[i] = problem.inverts ? from_real<T>(row == column ? 1 : 0) : b(row, 0);
-        });
-        finite = factors.solve_alone(x);
-      }
-      for (int bits = 1; bits < sharing; bits *= 2) finite &= exchange(finite, bits);
-      sync_warp();
-      if (active && finite) {
+      const Matrix<const T> b = problem.b.from_column(column)[member];
+      each_entry([&](int i) BOTRYS_LAMBDA {
+        const int row = factors.source_row(i);
+        x[i] = problem.inverts ? from_real<T>(row == column ? 1 : 0) : b(row, 0);
+      });
+      if (factors.solve_alone(x)) {
         const Matrix<T> out = problem.x.from_column(column)[member];
         each_entry([&](int i) BOTRYS_LAMBDA { out(factors.target_row(i), 0) = x[i]; });
-      }
-      if (!finite || first + sharing >= problem.columns) {
-        if (member && rank == 0) conclude(problem, member, finite, first);
-        member = {};
+      } else {
+        problem.doubts.raise(member, column);
       }
     }
   }

@@ -27,7 +27,7 @@ struct Stage {
   /// Starts the copies; finish_copies() ends them.
   BOTRYS_DEVICE void start_load(const Matrices<const T>& from, const Batch& batch, int rows,
                                 int columns, Shape shape = {}) const {
-    traverse(from, batch, 0, rows, columns, shape,
+    traverse(from, batch, 0, rows, columns, shape, nullptr,
              [](T* staged, const T* entry) BOTRYS_LAMBDA { start_copy(staged, entry); });
     // Large matrices leave room for too few blocks to hide a trip to memory.
     constexpr Index lead = tuning::gpu_lead(N, sizeof(T));
@@ -42,9 +42,10 @@ struct Stage {
     }
   }
 
+  /// `withheld` may mark slots that are not to be stored.
   BOTRYS_DEVICE void store(const Matrices<T>& to, const Batch& batch, Index turn, int rows,
-                           int columns, Shape shape = {}) const {
-    traverse(to, batch, turn, rows, columns, shape,
+                           int columns, Shape shape = {}, const bool* withheld = nullptr) const {
+    traverse(to, batch, turn, rows, columns, shape, withheld,
              [](const T* staged, T* entry) BOTRYS_LAMBDA { *entry = *staged; });
   }
 
@@ -59,20 +60,21 @@ struct Stage {
 
   template <class U, class Move>
   BOTRYS_DEVICE void traverse(const Matrices<U>& operand, const Batch& batch, Index turn, int rows,
-                              int columns, Shape shape, Move move) const {
+                              int columns, Shape shape, const bool* withheld, Move move) const {
     const Index down = operand.row_stride, right = operand.column_stride;
     const Lines lines =
         columns > 1 && (rows == 1 || llabs(right) <= llabs(down))
             ? Lines{true, rows, columns, down, right, shape}
             : Lines{false, columns, rows, right, down, {shape.above, shape.diagonal, shape.below}};
     if constexpr (N <= tuning::gpu_tiny && Threads >= N * N && Threads % Slots == 0) {
-      if (batch.plain() && operand.starts == nullptr)
+      if (batch.plain() && operand.starts == nullptr && withheld == nullptr)
         return traverse_tiny(operand[{0, first_job}].data, operand.inner_stride, lines, move);
     }
     BOTRYS_ROLLED for (unsigned p = thread; p < Slots * N; p += Threads) {
       const int slot = operand.interleaved() ? p % Slots : p / N;
       const int index = operand.interleaved() ? p / Slots : p % N;
-      if (slot >= jobs || index >= lines.length) continue;
+      if (slot >= jobs || index >= lines.length || (withheld != nullptr && withheld[slot]))
+        continue;
       const Index job = first_job + slot;
       if (const Member member = std::is_const_v<U> ? batch.source(job) : batch.member(job, turn))
         cross_lines(operand[member].data, slot, index, lines, move);

@@ -20,20 +20,16 @@ struct ShortKernel {
                        blocks = tuning::gpu_blocks(48 + M * (int{sizeof(T)} + 1));
 
   static BOTRYS_DEVICE void run(const Systems<T>& all, Index block) {
-    __shared__ ConcludeInWarp<T, M> conclusions[threads / warp_size];
     const BandSolveProblem<T>& problem = all.problem;
     const Index system = block * threads + this_thread(), column = all.column_of(system);
     const Member member = system < all.count() ? all.member_of(system) : Member{};
     const TridiagonalRows<T, M> own(problem, member, column, 0, problem.shape.n);
     T x[M] = {};
-    solve_in_order(own.rows, problem.shape.n, x);
-    const bool suspect = own.terms(x).template are_suspect<RealOf<T>>();
-    if (member && !suspect) own.store(x, problem.x[member].from(0, column), problem.shape.n);
-    if (all.conclude_at_once()) {
-      conclusions[this_thread() / warp_size](problem, member, suspect);
-    } else if (member && suspect) {
-      all.flag(system, to_be_redone);
-    }
+    solve_in_order(own.rows, problem.shape.n, all.limit, x);
+    if (!member) return;
+    const bool sound = own.all_finite(x);
+    if (sound) own.store(x, problem.x[member].from(0, column), problem.shape.n);
+    all.conclude(member, column, sound);
   }
 };
 
@@ -43,34 +39,24 @@ template <class T, Phase phase, int Threads = Systems<T>::threads>
 struct LeafKernel {
   static constexpr int M = Systems<T>::rows_per_leaf, threads = Threads,
                        blocks = 65'536 / tuning::gpu_tridiagonal_registers(sizeof(T)) / threads;
-  using Real = RealOf<T>;
-  static_assert(tuning::gpu_tridiagonal_least_threads * M <=
-                    warp_size * tuning::gpu_short_tridiagonal,
-                "The warp that concludes must have a lane for each system of its block.");
-
-  union Memory {
-    struct {
-      Segment<T> segments[SegmentTree<T>::spread(threads)];
-      Joint<T> joints[2 * threads];
-    } tree;
-    ConcludeInWarp<T, tuning::gpu_redone_tridiagonal> conclude;
-  };
 
   static BOTRYS_DEVICE void run(const Systems<T>& all, Index block) {
     const int thread = this_thread();
-    __shared__ Memory memory;
-    __shared__ Terms largest[threads];
+    __shared__ Segment<T> segments[SegmentTree<T>::spread(threads)];
+    __shared__ Joint<T> joints[2 * threads];
+    __shared__ bool sound[threads];
     const BandSolveProblem<T>& problem = all.problem;
     const int per_block = all.per_block;
     const int stretch = phase == Phase::whole ? 0 : static_cast<int>(block % all.stretches);
     const Index first_system = phase == Phase::whole ? block * per_block : block / all.stretches;
     const SegmentTree<T> tree{
-        memory.tree.segments,
-        memory.tree.joints,
+        segments,
+        joints,
         static_cast<int>(smaller<Index>(per_block, all.count() - first_system)),
         smaller(threads, all.leaves - stretch * threads),
         thread,
-        threads};
+        threads,
+        all.limit};
 
     // Neighbouring threads take what is nearest in memory: rows, or else systems.
     const bool across = problem.b.row_stride != 1;
@@ -86,11 +72,11 @@ struct LeafKernel {
 
     const TridiagonalRows<T, M> rows(problem, member, column, first_row, count);
     Leaf<T, M> own_leaf;
-    const Segment<T> segment = own_leaf.reduce(rows.rows, count);
-    BOTRYS_UNROLL for (int e = 0; in_tree && e < 10; ++e) {
+    const Segment<T> segment = own_leaf.reduce(rows.rows, count, all.limit);
+    BOTRYS_UNROLL for (int e = 0; in_tree && e < 11; ++e) {
       tree.segment(own, index).entries[e] = segment.entries[e];
     }
-    largest[thread] = {};
+    sound[thread] = true;
     tree.reduce();
 
     if constexpr (phase == Phase::reduce) {
@@ -99,10 +85,9 @@ struct LeafKernel {
             tree.segments[0];
       return;
     } else if constexpr (phase == Phase::expand) {
-      if (all.flags[first_system] == to_be_redone) return;
-      if (thread < 2)
-        tree.joint(0, thread * tree.count) =
-            all.joints[first_system * (all.stretches + 1) + stretch + thread];
+      const Joint<T>* ends = all.joints + first_system * (all.stretches + 1);
+      if (!is_finite(ends[0].before)) return;
+      if (thread < 2) tree.joint(0, thread * tree.count) = ends[stretch + thread];
     } else {
       tree.close();
     }
@@ -110,36 +95,22 @@ struct LeafKernel {
 
     T x[M] = {};
     if (member) own_leaf.expand(tree.joint(own, index), tree.joint(own, index + 1), count, x);
-    const Terms terms = rows.terms(x);
-    bool suspect = false;
+    const bool finite = rows.all_finite(x);
     if constexpr (phase == Phase::whole) {
-      if (member) {
-        atomicMax(&largest[own].in_b, terms.in_b);
-        atomicMax(&largest[own].in_product, terms.in_product);
-      }
+      if (!finite) sound[own] = false;
       __syncthreads();
-      suspect = member && largest[own].template are_suspect<Real>();
+      if (member && index == 0) all.conclude(member, column, sound[own]);
+      if (!member || !sound[own]) return;
+    } else if (!finite) {
+      // If X is B, other stretches have overwritten it, and the second look finds it not finite.
+      problem.doubts.raise(member, column);
     }
-    if (member && !suspect) rows.store(x, problem.x[member].from(first_row, column), count);
-
-    if constexpr (phase == Phase::expand) {
-      // Other stretches may have overwritten B by now.
-      if (terms.in_product == Terms::not_finite) all.flag(system, overflowed);
-    } else if (all.conclude_at_once()) {
-      if (thread < warp_size) {
-        memory.conclude(problem,
-                        thread < tree.systems ? all.member_of(first_system + thread) : Member{},
-                        largest[thread].template are_suspect<Real>());
-      }
-    } else if (suspect) {
-      all.flag(system, to_be_redone);
-    } else if (in_tree && index == 0 && all.sets_every_flag()) {
-      all.member_flags[system] = solved;
-    }
+    if (member) rows.store(x, problem.x[member].from(first_row, column), count);
   }
 };
 
-/// Finds the joints between the stretches of one long system.
+/// Finds the joints between the stretches of one long system. If one is not finite, nor is the
+/// first.
 template <class T>
 struct JointKernel {
   static constexpr int threads = 256, blocks = 1;
@@ -150,14 +121,19 @@ struct JointKernel {
                               1,
                               all.stretches,
                               this_thread(),
-                              threads};
+                              threads,
+                              all.limit};
     tree.reduce();
     tree.close();
     tree.expand();
-    for (int j = this_thread(); j < all.stretches; j += threads) {
-      if (!is_finite(tree.joint(0, j).before) || !is_finite(tree.joint(0, j).after))
-        all.flag(system, to_be_redone);
-    }
+    bool finite = true;
+    for (int j = this_thread(); j < all.stretches; j += threads)
+      finite &= is_finite(tree.joint(0, j).before) && is_finite(tree.joint(0, j).after);
+    finite = __syncthreads_and(finite) != 0;
+    const Member member = all.member_of(system);
+    if (this_thread() != 0 || !member) return;
+    if (!finite) tree.joint(0, 0).before = not_a_number<T>();
+    all.conclude(member, all.column_of(system), finite);
   }
 };
 
@@ -199,39 +175,26 @@ std::size_t solve_tridiagonal(const GpuSpace& exec, const std::string& label,
   all.stretches = ceil_div(all.leaves, Systems<T>::threads);
   all.share = problem.shape.n / all.leaves;
   all.longer = problem.shape.n % all.leaves;
-  if (all.conclude_at_once()) {
+  if (all.stretches == 1) {
     all.members = problem.batch.size();
     if (workspace != nullptr) solve_in_blocks(exec, label, all);
     return Arena::alignment;
   }
-  const Index stretches = all.stretches > 1 ? all.segments_apart() + 1 : 0;
-  const std::size_t system_bytes =
-      2 * sizeof(int) + stretches * (sizeof(Segment<T>) + sizeof(Joint<T>));
+  const Index stretches = all.segments_apart() + 1;
+  const std::size_t system_bytes = stretches * (sizeof(Segment<T>) + sizeof(Joint<T>));
   const Index chunk = team::chunk_size(problem.batch.size(), system_bytes * problem.columns,
                                        tuning::workspace_budget / 4);
   Arena arena(workspace);
-  all.member_flags = arena.take<int>(chunk * (1 + problem.columns));
+
   all.segments = arena.take<Segment<T>>(chunk * problem.columns * stretches);
   all.joints = arena.take<Joint<T>>(chunk * problem.columns * stretches);
-  const auto league = [&](Index members) {
-    return team::League(exec, ceil_div(members, ConcludeSystems<T>::members), 0,
-                        BandSolver<T>::bytes(problem));
-  };
   for (all.first = 0; !arena.measuring() && all.first < problem.batch.size(); all.first += chunk) {
     all.members = smaller(chunk, problem.batch.size() - all.first);
-    all.flags = all.member_flags + all.members;
-    if (!all.sets_every_flag())
-      team::Kernels<GpuSpace>{exec, label, 0, 0}.clear(all.member_flags, all.members + all.count());
-    if (all.stretches == 1) {
-      solve_in_blocks(exec, label, all);
-    } else {
-      launch<LeafKernel<T, Phase::reduce>>(exec, label, all, {all.count() * all.stretches});
-      launch<JointKernel<T>>(exec, label, all, {all.count()});
-      launch<LeafKernel<T, Phase::expand>>(exec, label, all, {all.count() * all.stretches});
-    }
-    league(all.members).run(label, workspace + arena.used(), ConcludeSystems<T>{all});
+    launch<LeafKernel<T, Phase::reduce>>(exec, label, all, {all.count() * all.stretches});
+    launch<JointKernel<T>>(exec, label, all, {all.count()});
+    launch<LeafKernel<T, Phase::expand>>(exec, label, all, {all.count() * all.stretches});
   }
-  return arena.used() + league(chunk).workspace_bytes();
+  return arena.used();
 }
 
 }  // namespace botrys::detail::gpu

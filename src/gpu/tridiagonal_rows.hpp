@@ -1,27 +1,11 @@
-// Up to M successive rows of a tridiagonal system in one thread's registers, and what their sizes
-// say of a solution.
+// Up to M successive rows of a tridiagonal system in one thread's registers.
 #pragma once
 
 #include <botrys/core/band_problems.hpp>
-#include <climits>
 
 #include "gpu/intrinsics.hpp"
 
 namespace botrys::detail::gpu {
-
-/// The magnitudes of the largest entry of b, and of the largest diagonal term of A x.
-struct Terms {
-  static constexpr unsigned not_finite = UINT_MAX;
-
-  unsigned in_b, in_product;
-
-  /// If the terms cancel to nearly all digits, LAPACK's elimination may meet an exact zero.
-  template <class Real>
-  BOTRYS_DEVICE bool are_suspect() const {
-    return in_product >
-           in_b + leading_bits(power_of_two<Real>(Format<Real>::mantissa_bits * 7 / 8));
-  }
-};
 
 template <class T, int M>
 class TridiagonalRows {
@@ -31,19 +15,12 @@ class TridiagonalRows {
   BOTRYS_DEVICE TridiagonalRows(const BandSolveProblem<T>& problem, Member member, Index column,
                                 int first_row, int count) {
     if (member) load(problem, member, column, first_row, count);
-    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      in_b_ = larger(in_b_, magnitude(rows[i][3]));
-      on_diagonal_[i] = magnitude(rows[i][1]);
-    }
   }
 
-  BOTRYS_DEVICE Terms terms(const T (&x)[M]) const {
-    unsigned in_x = 0, in_product = 0;
-    BOTRYS_UNROLL for (int i = 0; i < M; ++i) {
-      in_x = larger(in_x, magnitude(x[i]));
-      in_product = larger(in_product, on_diagonal_[i] + magnitude(x[i]));
-    }
-    return {in_b_, in_x < leading_bits(RealOf<T>(INFINITY)) ? in_product : Terms::not_finite};
+  static BOTRYS_DEVICE bool all_finite(const T (&x)[M]) {
+    FiniteCheck<RealOf<T>> check;
+    BOTRYS_UNROLL for (const T entry : x) check.include(entry);
+    return check.passed();
   }
 
   static BOTRYS_DEVICE void store(const T (&x)[M], Matrix<T> column, int count) {
@@ -51,11 +28,6 @@ class TridiagonalRows {
   }
 
  private:
-  /// Roughly the logarithm of a size, with a bias. It is largest for what is not finite.
-  static BOTRYS_DEVICE unsigned magnitude(T x) {
-    return leading_bits(is_complex<T> ? largest_part(x) : real_part(x)) & INT_MAX;
-  }
-
   /// Calls f(i, entry) for the rows [begin, end) of a column. Neighbours need no address of their
   /// own.
   template <class U, class F>
@@ -94,8 +66,6 @@ class TridiagonalRows {
       rows[e / 3][e % 3] = conjugate_if(a.conjugated, rows[e / 3][e % 3]);
     }
   }
-
-  unsigned in_b_ = 0, on_diagonal_[M];
 };
 
 }  // namespace botrys::detail::gpu

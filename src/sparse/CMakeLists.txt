@@ -1,6 +1,6 @@
 add_library(botrys_sparse batched.cpp checks.cpp)
 if(BOTRYS_HAS_GPU)
-  target_sources(botrys_sparse PRIVATE radix_sort.cpp)
+  target_sources(botrys_sparse PRIVATE gpu_multiply.cpp radix_sort.cpp)
 endif()
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -2,7 +2,6 @@
 
 #include <botrys/sparse/cusparse.hpp>
 
-#include "dispatch/workspace.hpp"
 #include "vendor/session.hpp"
 
 namespace botrys::detail::sparse::cusparse {
@@ -37,42 +36,7 @@ cudaDataType type_of(const Csr& a) {
   return types[static_cast<int>(a.scalar)];
 }
 
-struct Descriptors {
-  cusparseConstSpMatDescr_t a = nullptr;
-  cusparseConstDnVecDescr_t x = nullptr;
-  cusparseDnVecDescr_t y = nullptr;
-
-  ~Descriptors() {
-    if (a != nullptr) cusparseDestroySpMat(a);
-    if (x != nullptr) cusparseDestroyDnVec(x);
-    if (y != nullptr) cusparseDestroyDnVec(y);
-  }
-};
-
 }  // namespace
-
-void multiply(const GpuSpace& exec, Op op, const void* alpha, const Csr& a, const void* x,
-              const void* beta, void* y) {
-  const Session session(exec);
-  const bool turned = op != Op::none,
-             complex = a.scalar == Scalar::complex64 || a.scalar == Scalar::complex128;
-  const auto operation = !turned                        ? CUSPARSE_OPERATION_NON_TRANSPOSE
-                         : op == Op::adjoint && complex ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
-                                                        : CUSPARSE_OPERATION_TRANSPOSE;
-  Descriptors d;
-  check(cusparseCreateConstCsr(&d.a, a.rows, a.columns, a.count, a.offsets, a.indices, a.values,
-                               CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                               type_of(a)));
-  check(cusparseCreateConstDnVec(&d.x, turned ? a.rows : a.columns, x, type_of(a)));
-  check(cusparseCreateDnVec(&d.y, turned ? a.columns : a.rows, y, type_of(a)));
-  const auto call = [&](auto routine, auto* last) {
-    check(routine(session->sparse, operation, alpha, d.a, d.x, beta, d.y, type_of(a),
-                  CUSPARSE_SPMV_ALG_DEFAULT, last));
-  };
-  std::size_t bytes = 0;
-  call(cusparseSpMV_bufferSize, &bytes);
-  call(cusparseSpMV, lease_workspace(exec, bytes).data);
-}
 
 void transpose(const GpuSpace& exec, const Csr& a, int* offsets, int* indices, void* values) {
   const Session session(exec);

@@ -104,9 +104,8 @@ constexpr int gpu_tridiagonal_registers(int entry_bytes) {
   return entry_bytes == 4 ? 80 : entry_bytes == 8 ? 128 : 256;
 }
 
-/// One thread has a whole system of up to this many rows. Up to the other number, the kernel
-/// that finds a system out of the ordinary also has room to solve it again.
-inline constexpr int gpu_short_tridiagonal = 16, gpu_redone_tridiagonal = 256;
+/// One thread has a whole system of up to this many rows.
+inline constexpr int gpu_short_tridiagonal = 16;
 
 /// The most diagonals below the main one that band sweeps are compiled for.
 inline constexpr int gpu_band_limit = 8;

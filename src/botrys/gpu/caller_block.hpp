@@ -67,12 +67,14 @@ class CallerBlock {
 
   /// The first warp eliminates, and calls then(elimination, status) for the status that all return.
   template <class T, class Then>
-  BOTRYS_DEVICE int by_one_warp(Matrix<T> a, int n, Matrix<T> b, Then then) const {
+  BOTRYS_DEVICE int by_one_warp(Matrix<T> a, int n, Matrix<T> b, Singular singular,
+                                Then then) const {
     int verdict = 0;
     n = opaque(n);
     if (lanes_where(thread_ < warp_size) != 0) {
-      const auto run = [&](auto elimination)
-                           BOTRYS_LAMBDA { return then(elimination, elimination.factor()); };
+      const auto run = [&](auto elimination) BOTRYS_LAMBDA {
+        return then(elimination, elimination.factor(singular));
+      };
       verdict = n <= warp_size ? run(WarpElimination<T, 1>(thread_, a, n, b))
                                : run(WarpElimination<T, 2>(thread_, a, n, b));
     }

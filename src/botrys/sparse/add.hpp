@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/sparse/arrangement.hpp>
+#include <botrys/sparse/kept_pattern.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 
 namespace botrys {
@@ -24,52 +25,25 @@ struct ScaleEntries {
   }
 };
 
-}  // namespace detail::sparse
-
-namespace sparse {
-
-/// alpha A + beta B, whose pattern is found once: the union of theirs, whatever the values are.
+/// The pattern of a sum, and its values.
 template <class Exec, class M>
-class Sum {
-  using T = detail::sparse::ValueOf<M>;
-  using Own = detail::sparse::Owned<M, Exec>;
-
+class Summation {
  public:
-  /// It waits for `exec`.
+  using T = ValueOf<M>;
+  using Own = Owned<M, Exec>;
+
   template <class N>
-  Sum(const Exec& exec, T alpha, const M& a, T beta, const N& b)
+  Summation(const Exec& exec, T alpha, const M& a, T beta, const N& b)
       : a_(canonical(exec, a, a, b)), b_(canonical(exec, b, a, b)) {
-    compute(exec, alpha, a, beta, b, true);
+    compute(exec, alpha, rows_of<Exec>(a), beta, rows_of<Exec>(b), true);
   }
 
-  detail::sparse::Owned<M> matrix() const {
-    return detail::sparse::retyped<detail::sparse::Owned<M>>(c_);
-  }
+  Owned<M> matrix() const { return retyped<Owned<M>>(c_); }
 
-  /// Overwrites the values of matrix(), from matrices with the same patterns.
-  template <class N>
-  void refill(const Exec& exec, T alpha, const M& a, T beta, const N& b) {
-    compute(exec, alpha, a, beta, b, false);
-  }
-
- private:
-  template <class Term, class N>
-  static detail::sparse::Canonical<Own> canonical(const Exec& exec, const Term& term, const M& a,
-                                                  const N& b) {
-    using namespace detail::sparse;
-    static_assert(std::is_same_v<Owned<N, Exec>, Own>,
-                  "botrys::sparse: A and B must have the same scalar, index and offset types.");
-    if (a.numRows() != b.numRows() || a.numCols() != b.numCols())
-      fail("add", show("A", a) + " and " + show("B", b) + " must have the same shape");
-    return {"add", exec, rows_of<Exec>(term), Op::none};
-  }
-
-  template <class N>
-  void compute(const Exec& exec, T alpha, const M& first, T beta, const N& second, bool is_new) {
-    using namespace detail::sparse;
-    const auto a = a_.of("Sum::refill", "A", exec, rows_of<Exec>(first)),
-               b = b_.of("Sum::refill", "B", exec, rows_of<Exec>(second));
-    const auto turn = detail::take_turn();
+  void compute(const Exec& exec, T alpha, const Rows<Own>& first, T beta, const Rows<Own>& second,
+               bool is_new) {
+    const auto a = a_.of(exec, first), b = b_.of(exec, second);
+    const auto turn = take_turn();
     if (a.count > 0 && b.count > 0) {
       if (is_new) require_countable<Own>("add", a.count + b.count);
       if (is_new) c_ = adder_->prepare(exec, borrowed(a), borrowed(b));
@@ -87,10 +61,53 @@ class Sum {
                                      c_.graph.entries.data(), c_.values.data()});
   }
 
-  detail::sparse::Canonical<Own> a_, b_;
-  std::shared_ptr<detail::sparse::kernels::Adder<Own>> adder_ =
-      std::make_shared<detail::sparse::kernels::Adder<Own>>();
+ private:
+  template <class Term, class N>
+  static Canonical<Own> canonical(const Exec& exec, const Term& term, const M& a, const N& b) {
+    static_assert(std::is_same_v<Owned<N, Exec>, Own>,
+                  "botrys::sparse: A and B must have the same scalar, index and offset types.");
+    if (a.numRows() != b.numRows() || a.numCols() != b.numCols())
+      fail("add", show("A", a) + " and " + show("B", b) + " must have the same shape");
+    return {"add", exec, checked_rows("add", exec, term), Op::none};
+  }
+
+  Canonical<Own> a_, b_;
+  std::shared_ptr<kernels::Adder<Own>> adder_ = std::make_shared<kernels::Adder<Own>>();
   Own c_;
+};
+
+}  // namespace detail::sparse
+
+namespace sparse {
+
+/// alpha A + beta B, whose pattern is found once: the union of theirs, whatever the values are.
+template <class Exec, class M>
+class Sum {
+  using T = detail::sparse::ValueOf<M>;
+
+ public:
+  /// It waits for `exec`.
+  template <class N>
+  Sum(const Exec& exec, T alpha, const M& a, T beta, const N& b)
+      : sum_(exec, alpha, a, beta, b),
+        a_(exec, detail::sparse::rows_of<Exec>(a)),
+        b_(exec, detail::sparse::rows_of<Exec>(b)) {}
+
+  detail::sparse::Owned<M> matrix() const { return sum_.matrix(); }
+
+  /// Overwrites the values of matrix(), from matrices with the same patterns. It waits to check
+  /// those.
+  template <class N>
+  void refill(const Exec& exec, T alpha, const M& a, T beta, const N& b) {
+    using detail::sparse::rows_of;
+    const auto first = a_.operand("Sum::refill", "A", exec, rows_of<Exec>(a), matrix()),
+               second = b_.operand("Sum::refill", "B", exec, rows_of<Exec>(b), matrix());
+    sum_.compute(exec, alpha, first, beta, second, false);
+  }
+
+ private:
+  detail::sparse::Summation<Exec, M> sum_;
+  detail::sparse::KeptPattern<detail::sparse::Owned<M>> a_, b_;
 };
 
 template <class Exec, class T, class M, class U, class N>
@@ -100,9 +117,9 @@ Sum(const Exec&, T, const M&, U, const N&) -> Sum<Exec, M>;
 template <class Exec, detail::sparse::AnyMatrix M, detail::sparse::AnyMatrix N>
 detail::sparse::Owned<M> add(const Exec& exec, detail::sparse::ValueOf<M> alpha, const M& a,
                              detail::sparse::ValueOf<M> beta, const N& b) {
-  const Sum<Exec, M> plan(exec, alpha, a, beta, b);
+  const detail::sparse::Summation<Exec, M> sum(exec, alpha, a, beta, b);
   exec.fence();
-  return plan.matrix();
+  return sum.matrix();
 }
 
 }  // namespace sparse

@@ -129,8 +129,7 @@ class Canonical {
  public:
   template <class Exec, class Own>
   Canonical(const char* call, const Exec& exec, const Rows<Own>& a, Op op, bool any_order = false)
-      : outline_(Outline::of(a)),
-        conjugated_(op == Op::adjoint),
+      : conjugated_(op == Op::adjoint),
         copies_(op != Op::none || !(any_order || is_canonical(exec, a))) {
     if (copies_)
       copy_ = op == Op::none ? Arrangement<M>(call, exec, EntriesOf<Own, false>{a})
@@ -139,15 +138,13 @@ class Canonical {
 
   /// For a matrix with the pattern that this was made from.
   template <class Exec, class Own>
-  Rows<Own> of(const char* call, const char* name, const Exec& exec, const Rows<Own>& a) const {
-    outline_.require(call, name, a);
+  Rows<Own> of(const Exec& exec, const Rows<Own>& a) const {
     return copies_ ? rows_of<Exec>(copy_.fill(exec, a.values, 1, conjugated_)) : a;
   }
 
   const M& copy() const { return copy_.matrix(); }
 
  private:
-  Outline outline_;
   bool conjugated_, copies_;
   Arrangement<M> copy_;
 };

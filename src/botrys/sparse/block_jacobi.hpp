@@ -2,7 +2,7 @@
 #pragma once
 
 #include <botrys/lu.hpp>
-#include <botrys/sparse/matrix.hpp>
+#include <botrys/sparse/validate.hpp>
 #include <botrys/status.hpp>
 
 namespace botrys {
@@ -41,7 +41,7 @@ void diagonal_blocks(const Exec& exec, const M& a, const Blocks& blocks) {
   static_assert(rank_of<Blocks> == 3,
                 "botrys::sparse::diagonal_blocks: the blocks must be (block, row, column).");
   common_scalar<typename M::values_type, Blocks>();
-  const auto rows = rows_of<Exec>(a);
+  const auto rows = checked_rows("diagonal_blocks", exec, a);
   const Operand to = output<Exec, 1>("blocks", blocks);
   const Index count = to.extent[Operand::inner], size = to.rows();
   if (rows.rows != rows.columns) fail("diagonal_blocks", show("A", a) + " must be square");

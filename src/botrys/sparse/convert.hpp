@@ -3,6 +3,7 @@
 
 #include <botrys/sparse/arrangement.hpp>
 #include <botrys/sparse/cusparse.hpp>
+#include <botrys/sparse/kept_pattern.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 #include <climits>
 
@@ -71,7 +72,7 @@ struct Coo {
 template <class Exec, detail::sparse::AnyMatrix M>
 Coo<M> to_coo(const Exec& exec, const M& a) {
   using namespace detail::sparse;
-  const auto rows = rows_of<Exec>(a);
+  const auto rows = checked_rows("to_coo", exec, a);
   Coo<M> coo{allocate<OrdinalOf<M>, M>(exec, "i", rows.count),
              allocate<OrdinalOf<M>, M>(exec, "j", rows.count),
              allocate<ValueOf<M>, M>(exec, "values", rows.count)};
@@ -87,7 +88,7 @@ void sort(const Exec& exec, const M& a) {
   using namespace detail::sparse;
   detail::check_operand<Exec, true, typename M::values_type>();
   detail::check_operand<Exec, true, typename M::index_type>();
-  const auto rows = rows_of<Exec>(a);
+  const auto rows = checked_rows("sort", exec, a);
   if (rows.count == 0) return;
   if constexpr (detail::is_gpu<Exec>) {
     kernels::sort_on_gpu(exec, borrowed(rows));
@@ -107,21 +108,24 @@ class Transpose {
   /// It waits for `exec`.
   template <class Exec>
   Transpose(const Exec& exec, const M& a, const TransposeOptions& options = {})
-      : turned_("transpose", exec, detail::sparse::rows_of<Exec>(a),
-                options.conjugate ? Op::adjoint : Op::transpose) {
-    refill(exec, a);
+      : turned_("transpose", exec, detail::sparse::checked_rows("transpose", exec, a),
+                options.conjugate ? Op::adjoint : Op::transpose),
+        a_(exec, detail::sparse::rows_of<Exec>(a)) {
+    turned_.of(exec, detail::sparse::rows_of<Exec>(a));
   }
 
   const detail::sparse::Owned<M>& matrix() const { return turned_.copy(); }
 
-  /// Overwrites the values of matrix(), from an A with the same pattern. It does not wait.
+  /// Overwrites the values of matrix(), from an A with the same pattern. It waits to check that.
   template <class Exec>
   void refill(const Exec& exec, const M& a) const {
-    turned_.of("Transpose::refill", "A", exec, detail::sparse::rows_of<Exec>(a));
+    turned_.of(exec, a_.operand("Transpose::refill", "A", exec, detail::sparse::rows_of<Exec>(a),
+                                matrix()));
   }
 
  private:
   detail::sparse::Canonical<detail::sparse::Owned<M>> turned_;
+  detail::sparse::KeptPattern<detail::sparse::Owned<M>> a_;
 };
 
 /// It waits for `exec`.
@@ -129,21 +133,22 @@ template <class Exec, detail::sparse::AnyMatrix M>
 detail::sparse::Owned<M> transpose(const Exec& exec, const M& a,
                                    const TransposeOptions& options = {}) {
   using namespace detail::sparse;
-  if constexpr (cusparse::serves<Exec, M>) {
-    const auto rows = rows_of<Exec>(a);
+  const auto rows = checked_rows("transpose", exec, a);
+  if constexpr (cusparse::Serves<Exec, M>) {
     if (rows.count > 0 && (std::is_arithmetic_v<ValueOf<M>> || !options.conjugate) &&
-        is_canonical(exec, rows)) {
+        cusparse::is_aligned(rows.values) && is_canonical(exec, rows)) {
       const auto offsets = allocate<int, M>(exec, "offsets", rows.columns + 1),
                  indices = allocate<int, M>(exec, "indices", rows.count);
       const auto values = allocate<ValueOf<M>, M>(exec, "values", rows.count);
-      cusparse::transpose(exec, cusparse::to_csr(rows), offsets.data(), indices.data(),
-                          values.data());
+      cusparse::transpose(exec, to_csr(rows), offsets.data(), indices.data(), values.data());
       return assemble<Owned<M>>(rows.columns, rows.rows, offsets, indices, values);
     }
   }
-  const Transpose plan(exec, a, options);
+  const Canonical<Owned<M>> turned("transpose", exec, rows,
+                                   options.conjugate ? Op::adjoint : Op::transpose);
+  turned.of(exec, rows);
   exec.fence();
-  return plan.matrix();
+  return turned.copy();
 }
 
 }  // namespace sparse

@@ -49,9 +49,13 @@ void spmv(const Exec& exec, Op op, ValueOf<M> alpha, const M& a, const X& x, Val
     beta = 1;
   }
 #endif
-  on_instance(exec, [&](const auto&... instance) {
-    KokkosSparse::spmv(instance..., mode, alpha, a, x, beta, y);
-  });
+#if KOKKOS_VERSION >= 40300
+  // The vendors' routines take no row that names a column twice, which only a pass over A can tell.
+  KokkosSparse::SPMVHandle<Exec, M, X, Y> native(KokkosSparse::SPMV_NATIVE);
+  KokkosSparse::spmv(exec, &native, mode, alpha, a, x, beta, y);
+#else
+  on_default_instance(exec, [&] { KokkosSparse::spmv(mode, alpha, a, x, beta, y); });
+#endif
 }
 
 /// The pattern of a sum, and then its values.

@@ -173,23 +173,5 @@ void require_countable(const char* call, Index entries) {
     fail(call, std::to_string(entries) + " entries need wider offsets");
 }
 
-/// What a plan remembers of an operand, to refuse one that cannot have the same pattern.
-struct Outline {
-  Index rows = 0, columns = 0, count = 0;
-
-  template <class M>
-  static Outline of(const Rows<M>& a) {
-    return {a.rows, a.columns, a.count};
-  }
-
-  template <class M>
-  void require(const char* call, const char* name, const Rows<M>& a) const {
-    if (a.rows == rows && a.columns == columns && a.count == count) return;
-    fail(call, show(name, a.rows, a.columns) + " has " + std::to_string(a.count) +
-                   " entries, but the plan is for " + show("one", rows, columns) + " with " +
-                   std::to_string(count));
-  }
-};
-
 }  // namespace detail::sparse
 }  // namespace botrys

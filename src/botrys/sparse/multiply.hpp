@@ -1,7 +1,7 @@
 // A sparse matrix times a vector or a dense matrix.
 #pragma once
 
-#include <botrys/sparse/cusparse.hpp>
+#include <botrys/sparse/csr.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 
 namespace botrys {
@@ -79,15 +79,14 @@ void multiply(const Exec& exec, detail::sparse::ValueOf<M> alpha, const M& a, co
   require_apart("botrys::sparse::multiply", from, to, false);
   if (to.empty()) return;
   const auto turn = take_turn();
-  if (rows.count == 0 || alpha == T(0))
-    return for_each_index("botrys::sparse::multiply", exec, to.rows() * to.columns(),
-                          Rescale<T>{to.as<T>()[{0, 0}], to.rows(), beta});
-  if constexpr (cusparse::serves<Exec, M> && rank_of<X> == 1) {
-    // cuSPARSE refuses more entries than places, which repeats can make.
-    if (from.stride[Operand::row] <= 1 && to.stride[Operand::row] <= 1 &&
-        rows.count <= rows.rows * rows.columns)
-      return cusparse::multiply(exec, options.op, &alpha, cusparse::to_csr(rows), x.data(), &beta,
-                                y.data());
+  const auto rescale = [&] {
+    for_each_index("botrys::sparse::multiply", exec, to.rows() * to.columns(),
+                   Rescale<T>{to.as<T>()[{0, 0}], to.rows(), beta});
+  };
+  if (rows.count == 0 || alpha == T(0)) return rescale();
+  if constexpr (is_gpu<Exec> && NarrowIndices<M> && rank_of<X> == 1) {
+    if (turned && beta != T(1)) rescale();
+    return multiply_on_gpu(exec, options.op, alpha, to_csr(rows), from, turned ? T(1) : beta, to);
   }
   Like<Exec, const T, X> factor(x);
   ArrayFor<T, M> copy;

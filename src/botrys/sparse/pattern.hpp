@@ -31,8 +31,7 @@ class Pattern {
   Pattern(const Exec& exec, const M& a) {
     using namespace detail;
     using namespace detail::sparse;
-    check_matrix("Pattern", exec, a);
-    const auto rows = rows_of<Exec>(a);
+    const auto rows = checked_rows("Pattern", exec, a);
     if (std::max({rows.rows, rows.columns, rows.count}) >= INT_MAX)
       fail("Pattern", show("A", a) + " is too large for a batch");
     using Memory = typename Exec::memory_space;

@@ -4,6 +4,7 @@
 
 #include <botrys/sparse/arrangement.hpp>
 #include <botrys/sparse/host_product.hpp>
+#include <botrys/sparse/kept_pattern.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 
 namespace botrys {
@@ -29,19 +30,19 @@ class ProductFactors {
   template <class N>
   ProductFactors(const Exec& exec, const M& a, const N& b,
                  const botrys::sparse::ProductOptions& options)
-      : a_("product", exec, rows_of<Exec>(checked(a, b, options)), options.op_a, !is_gpu<Exec>),
-        b_("product", exec, rows_of<Exec>(b), options.op_b, !is_gpu<Exec>) {}
+      : a_("product", exec, checked_rows("product", exec, checked(a, b, options)), options.op_a,
+           !is_gpu<Exec>),
+        b_("product", exec, checked_rows("product", exec, b), options.op_b, !is_gpu<Exec>) {}
 
-  template <class N>
-  std::pair<Rows<Own>, Rows<Own>> of(const Exec& exec, const M& a, const N& b) const {
-    return {a_.of("Product::refill", "A", exec, rows_of<Exec>(a)),
-            b_.of("Product::refill", "B", exec, rows_of<Exec>(b))};
+  std::pair<Rows<Own>, Rows<Own>> of(const Exec& exec, const Rows<Own>& a,
+                                     const Rows<Own>& b) const {
+    return {a_.of(exec, a), b_.of(exec, b)};
   }
 
   /// form(a, b), unless that can have no entries.
   template <class N, class Form>
   Own unless_empty(const Exec& exec, const M& first, const N& second, Form form) const {
-    const auto [a, b] = of(exec, first, second);
+    const auto [a, b] = of(exec, rows_of<Exec>(first), rows_of<Exec>(second));
     Own c = a.count > 0 && b.count > 0 ? form(a, b) : Own();
     return c.values.extent(0) > 0 ? c : without_entries<Own>(exec, a.rows, b.columns);
   }
@@ -86,7 +87,9 @@ class Product {
  public:
   template <class N>
   Product(const Exec& exec, const M& a, const N& b, const ProductOptions& options = {})
-      : factors_(exec, a, b, options) {
+      : factors_(exec, a, b, options),
+        a_(exec, detail::sparse::rows_of<Exec>(a)),
+        b_(exec, detail::sparse::rows_of<Exec>(b)) {
     c_ = factors_.unless_empty(
         exec, a, b, [&](const auto&... rows) { return multiplier_->prepare(exec, rows...); });
     refill(exec, a, b);
@@ -96,15 +99,20 @@ class Product {
     return detail::sparse::retyped<detail::sparse::Owned<M>>(c_);
   }
 
-  /// Overwrites the values of matrix(), from matrices with the same patterns.
+  /// Overwrites the values of matrix(), from matrices with the same patterns. It waits to check
+  /// those.
   template <class N>
   void refill(const Exec& exec, const M& a, const N& b) {
-    const auto [left, right] = factors_.of(exec, a, b);
+    using detail::sparse::rows_of;
+    const auto first = a_.operand("Product::refill", "A", exec, rows_of<Exec>(a), c_),
+               second = b_.operand("Product::refill", "B", exec, rows_of<Exec>(b), c_);
+    const auto [left, right] = factors_.of(exec, first, second);
     if (c_.values.extent(0) > 0) multiplier_->fill(exec, left, right, c_);
   }
 
  private:
   Factors factors_;
+  detail::sparse::KeptPattern<typename Factors::Own> a_, b_;
   std::shared_ptr<typename Factors::Multiplier> multiplier_ =
       std::make_shared<typename Factors::Multiplier>();
   typename Factors::Own c_;

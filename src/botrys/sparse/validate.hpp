@@ -7,22 +7,31 @@
 namespace botrys {
 namespace detail::sparse {
 
-template <class Test>
+/// A thread has a run of indices, which on the host it first tests without a branch.
+template <class Test, int Run>
 struct FindFirst {
   Test test;
+  Index count;
 
-  KOKKOS_FUNCTION void operator()(Index i, Index& first) const {
-    if (i < first && test(i)) first = i;
+  KOKKOS_FUNCTION void operator()(Index thread, Index& first) const {
+    const Index begin = thread * Run, end = smaller(begin + Run, count);
+    int found = 0;
+    for (Index i = begin; i < end; ++i) found |= test(i) ? 1 : 0;
+    for (Index i = begin; found != 0 && i < smaller(end, first); ++i) {
+      if (test(i)) first = i;
+    }
   }
 };
 
 /// The first i in [0, count) for which test(i) holds, or else count. It waits for the instance.
 template <class Exec, class Test>
 Index find_first(const Exec& exec, Index count, Test test) {
+  constexpr int run = is_gpu<Exec> ? 4 : 4096;
   const auto turn = take_turn();
   Index first = count;
-  Kokkos::parallel_reduce("botrys::sparse[check]", Range<Exec>(exec, 0, count),
-                          FindFirst<Test>{test}, Kokkos::Min<Index>(first));
+  Kokkos::parallel_reduce("botrys::sparse[check]",
+                          Range<Exec>(exec, 0, ceil_div<Index>(count, run)),
+                          FindFirst<Test, run>{test, count}, Kokkos::Min<Index>(first));
   return smaller(first, count);
 }
 
@@ -48,31 +57,39 @@ void check_indices(const char* call, const Exec& exec, const std::string& what, 
 }
 
 template <class M>
-struct Decreases {
+struct BadOffset {
   Rows<M> a;
 
-  KOKKOS_FUNCTION bool operator()(Index row) const { return a.end(row) < a.begin(row); }
+  KOKKOS_FUNCTION bool operator()(Index row) const {
+    return (row == 0 ? a.begin(0) != 0 : a.begin(row) < a.begin(row - 1)) ||
+           (row == a.rows && a.begin(row) != a.count);
+  }
 };
 
+/// The arrays of a matrix whose offsets and indices are all in order. It waits for the instance.
 template <class Exec, class M>
-void check_matrix(const char* call, const Exec& exec, const M& matrix) {
+Rows<Owned<M, Exec>> checked_rows(const char* call, const Exec& exec, const M& matrix) {
   const auto a = rows_of<Exec>(matrix);
   const auto offset = [&](Index row) {
     return static_cast<Index>(a.offsets == nullptr ? 0 : read(exec, a.offsets + row));
+  };
+  const auto refuse = [&](Index row, const std::string& reason) {
+    fail(call, "offset " + std::to_string(row) + " is " + std::to_string(offset(row)) + reason);
   };
   if (a.columns < 0) fail(call, show("A", matrix) + " has a negative extent");
   if (static_cast<Index>(matrix.values.extent(0)) != a.count)
     fail(call, "there are " + std::to_string(matrix.values.extent(0)) + " values for " +
                    std::to_string(a.count) + " column indices");
-  if (offset(0) != 0) fail(call, "offset 0 is " + std::to_string(offset(0)) + ", and must be 0");
-  if (const Index row = find_first(exec, a.rows, Decreases<Owned<M, Exec>>{a}); row < a.rows) {
-    fail(call, "offset " + std::to_string(row + 1) + " is " + std::to_string(offset(row + 1)) +
-                   ", which is less than the " + std::to_string(offset(row)) + " before it");
-  }
-  if (offset(a.rows) != a.count)
-    fail(call, "offset " + std::to_string(a.rows) + " is " + std::to_string(offset(a.rows)) +
-                   ", but there are " + std::to_string(a.count) + " entries");
+  const Index row = a.offsets != nullptr
+                        ? find_first(exec, a.rows + 1, BadOffset<Owned<M, Exec>>{a})
+                    : a.count == 0 ? 1
+                                   : 0;
+  if (row == 0 && offset(0) != 0) refuse(0, ", and must be 0");
+  if (row > 0 && row <= a.rows && offset(row) < offset(row - 1))
+    refuse(row, ", which is less than the " + std::to_string(offset(row - 1)) + " before it");
+  if (row <= a.rows) refuse(row, ", but there are " + std::to_string(a.count) + " entries");
   check_indices(call, exec, "column", a.indices, 1, a.count, a.columns);
+  return a;
 }
 
 }  // namespace detail::sparse
@@ -82,7 +99,7 @@ namespace sparse {
 /// Waits for `exec`, and throws std::invalid_argument that names the first bad offset or index.
 template <class Exec, detail::sparse::AnyMatrix M>
 void validate(const Exec& exec, const M& a) {
-  detail::sparse::check_matrix("validate", exec, a);
+  detail::sparse::checked_rows("validate", exec, a);
 }
 
 }  // namespace sparse

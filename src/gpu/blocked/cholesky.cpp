@@ -1,6 +1,6 @@
 // cholesky_factor on a Sheet. A panel is its diagonal tile, and then a solve for each row below.
-#include <botrys/algorithms/team_cholesky.hpp>
 
+#include <botrys/algorithms/factor_signs.hpp>
 #include <botrys/gpu/division.hpp>
 #include "gpu/blocked/sweeps.hpp"
 #include "gpu/blocked/updates.hpp"
@@ -24,8 +24,10 @@ struct BlockedCholesky : Sheet<T, Class> {
     sheet.start_load(a, problem.batch, job, member, lower_triangle);
     if constexpr (!Own::on_chip) clear_above_diagonal(sheet);
     sheet.finish_load(a, member);
-    bool ordinary = true;
-    const auto tile = [&](int k) BOTRYS_LAMBDA { ordinary &= factor_tile(sheet, k); };
+    int* in_a = sheet.notes->scales;
+    sheet.each(0, sheet.n, [&](int k) BOTRYS_LAMBDA { in_a[k] = binade(real_part(sheet(k, k))); });
+    sheet.sync();
+    const auto tile = [&](int k) BOTRYS_LAMBDA { factor_tile(sheet, k); };
     const auto rows = [&](int k) BOTRYS_LAMBDA {
       sheet.each(k + tile_size, sheet.n, [&](int i) BOTRYS_LAMBDA { solve_row(sheet, k, i); });
     };
@@ -34,13 +36,18 @@ struct BlockedCholesky : Sheet<T, Class> {
     } else {
       by_late_panels(sheet, tile, rows);
     }
-    int verdict = status::success;
-    if (__syncthreads_and(ordinary) != 0) {
+    sheet.sync();
+    const int limit = LimitsFor<T>{sheet.n}.cholesky_cancellation();
+    bool doubtful = false;
+    sheet.each(0, sheet.n, [&](int k) BOTRYS_LAMBDA {
+      doubtful |= root_is_doubtful(real_part(sheet(k, k)), in_a[k], limit);
+    });
+    if (__syncthreads_or(doubtful) == 0) {
       sheet.store(problem.l[member], lower_triangle);
-    } else if (sheet.warp == 0) {
-      verdict = cholesky(sheet.team(), problem.a[member], problem.l[member], sheet.n);
+      if (sheet.thread == 0) report(problem.info, member, status::success);
+    } else if (sheet.thread == 0) {
+      problem.doubts.raise(member);
     }
-    if (sheet.thread == 0) report(problem.info, member, verdict);
   }
 
   /// The rest of the diagonal tiles reaches no result, but sanitizers see that it is read.
@@ -50,16 +57,16 @@ struct BlockedCholesky : Sheet<T, Class> {
     });
   }
 
-  /// A lane has each row. Any entry that is not finite reaches the diagonal.
-  static BOTRYS_DEVICE bool factor_tile(const Own& sheet, int k) {
+  /// A lane has each row.
+  static BOTRYS_DEVICE void factor_tile(const Own& sheet, int k) {
     const int row = sheet.lane % tile_size;
     TileRow<T> a = run_at(sheet(k + row, k));
     sync_warp();
-    bool ordinary = true;
+
     BOTRYS_UNROLL for (int t = 0; t < tile_size; ++t) {
       if (k + t >= sheet.n) break;
       const Real pivot = shuffle<tile_size>(real_part(a[t]), t);
-      ordinary &= is_ordinary(pivot);
+
       const Real inverse = inverse_root_ordinary(pivot);
       const T entry = scaled(inverse, a[t]);
       BOTRYS_UNROLL for (int j = t + 1; j < tile_size; ++j) {
@@ -69,7 +76,6 @@ struct BlockedCholesky : Sheet<T, Class> {
       if (sheet.lane == 0) sheet.notes->inverses[k + t] = from_real<T>(inverse);
     }
     if (sheet.lane < tile_size) run_at(sheet(k + row, k)) = a;
-    return ordinary;
   }
 
   /// x L^H = a is L x^H = a^H.

@@ -15,15 +15,13 @@ struct BlockedLu : Sheet<T, Class> {
 
     sheet.start_load(problem.a, problem.batch, job, source);
     sheet.finish_load(problem.a, source);
-    int verdict = status::success;
-    if (!factor_sheet<false>(sheet)) {
-      if (sheet.warp == 0) verdict = factor_into(sheet.team(), problem, job, sheet.scratch());
-      sheet.sync();
+    if (!factor_sheet<false>(sheet, problem.a, source)) {
+      if (sheet.thread == 0) problem.doubts.raise(problem.batch, job);
+      return;
     }
     for_each_member(problem.batch, job, [&](Member member) BOTRYS_LAMBDA {
       if (problem.lu.data != nullptr) sheet.store(problem.lu[member]);
-      if (sheet.warp == 0)
-        store_all_but_factors(sheet.team(), problem, member, sheet.scratch(), verdict);
+      if (sheet.warp == 0) store_all_but_factors(sheet.team(), problem, member, sheet.scratch());
     });
   }
 };

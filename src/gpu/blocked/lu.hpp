@@ -3,6 +3,7 @@
 #pragma once
 
 #include <botrys/gpu/division.hpp>
+#include "gpu/blocked/signs.hpp"
 #include "gpu/blocked/sweeps.hpp"
 #include "gpu/blocked/updates.hpp"
 
@@ -27,10 +28,10 @@ class Panel {
     sync_warp();
   }
 
-  BOTRYS_DEVICE void factor(PivotWatch<RealOf<T>>& watch) {
+  BOTRYS_DEVICE void factor() {
     BOTRYS_UNROLL for (int t = 0; t < tile_size; ++t) {
       if (first_ + t >= sheet_.n) break;
-      eliminate(t, publish_pivot(t, watch));
+      eliminate(t, publish_pivot(t));
     }
     if (sheet_.lane < tile_size) sheet_.notes->targets[sheet_.lane] = place_;
     BOTRYS_UNROLL for (int r = 0; r < Rows; ++r) {
@@ -57,7 +58,7 @@ class Panel {
   }
 
   /// Returns its reciprocal. Each lane inverts its own best entry while the warp finds the best.
-  BOTRYS_DEVICE T publish_pivot(int t, PivotWatch<RealOf<T>>& watch) {
+  BOTRYS_DEVICE T publish_pivot(int t) {
     T candidate = rows_[0].a[t];
     int own_best = pivot_key(candidate, tags_[0]), own = 0;
     BOTRYS_UNROLL for (int r = 1; r < Rows; ++r) {
@@ -68,7 +69,7 @@ class Panel {
     }
     const int best = GroupMax<warp_size>{own_best}.finish(), k = first_ + t;
     const T own_inverse = ordinary_reciprocal(candidate);
-    watch.include(best);
+
     BOTRYS_UNROLL for (int r = 0; r < Rows; ++r) {
       const bool chosen = own_best == best && own == r;
       if (opaque(chosen) != 0) write(top_ + t * pitch, rows_[r]);
@@ -107,13 +108,13 @@ class Panel {
 };
 
 /// Factors the panel at k, with no more rows for each lane than it needs.
-template <bool Rides, int Rows = 1, class SomeSheet, class Watch>
-BOTRYS_DEVICE void factor_panel(const SomeSheet& sheet, int k, Watch& watch) {
+template <bool Rides, int Rows = 1, class SomeSheet>
+BOTRYS_DEVICE void factor_panel(const SomeSheet& sheet, int k) {
   if constexpr (Rows * warp_size < SomeSheet::size) {
     if (sheet.n - k > Rows * warp_size)
-      return factor_panel < Rides, SomeSheet::on_chip ? Rows + 1 : 2 * Rows > (sheet, k, watch);
+      return factor_panel<Rides, (SomeSheet::on_chip ? Rows + 1 : 2 * Rows)>(sheet, k);
   }
-  Panel<SomeSheet, Rows, Rides>(sheet, k).factor(watch);
+  Panel<SomeSheet, Rows, Rides>(sheet, k).factor();
 }
 
 /// Applies the exchanges of the panel at k to column j. To the panel's right, it solves for U too.
@@ -132,20 +133,20 @@ BOTRYS_DEVICE void follow_panel(const SomeSheet& sheet, int k, int j, bool solve
   BOTRYS_UNROLL for (int t = 0; t < tile_size; ++t) top[t * pitch] = x[t];
 }
 
-/// Returns whether all pivots were ordinary; if not, the factors are useless. Where a column of B
-/// rides along, L is of no more use, and is left out of order.
-template <bool Rides, class SomeSheet>
-BOTRYS_DEVICE bool factor_sheet(const SomeSheet& sheet) {
-  PivotWatch<RealOf<typename SomeSheet::Scalar>> watch;
+/// Returns whether the factors of a member's matrix can be trusted. Where a column of B rides
+/// along, L is of no more use, and is left out of order.
+template <bool Rides, class SomeSheet, class T>
+BOTRYS_DEVICE bool factor_sheet(const SomeSheet& sheet, const Coefficients<T>& a, Member source) {
   by_panels<false>(
-      sheet, [&](int k) BOTRYS_LAMBDA { factor_panel<Rides>(sheet, k, watch); },
+      sheet, [&](int k) BOTRYS_LAMBDA { factor_panel<Rides>(sheet, k); },
       [&](int k) BOTRYS_LAMBDA {
         sheet.each(Rides ? k : 0, sheet.side - tile_size, [&](int j) BOTRYS_LAMBDA {
           const bool right = Rides || j >= k;
           follow_panel(sheet, k, right ? j + tile_size : j, right);
         });
       });
-  return __syncthreads_and(watch.all_ordinary()) != 0;
+  sheet.sync();
+  return !sheet_is_doubtful<Rides>(sheet, a, source);
 }
 
 }  // namespace botrys::detail::gpu

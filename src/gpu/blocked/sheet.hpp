@@ -50,6 +50,8 @@ template <class T, int Size>
 struct alignas(16) PivotNotes {
   T inverses[Size];   ///< Of the diagonal.
   int indices[Size];  ///< LAPACK's pivots, or the order of the rows.
+  int scales[Size];   ///< Binades, for the signs of doubt.
+  int maxima[8];      ///< One for each warp.
   /// The rows from which a panel took its pivots, and to which it sent those in their places.
   Run<int, tile_size> sources, targets;
 };
@@ -102,7 +104,7 @@ struct Sheet {
     return k;
   }
 
-  /// For the first warp, when it takes over a matrix that is out of the ordinary.
+  /// The first warp.
   BOTRYS_DEVICE LaneTeam<warp_size> team() const { return LaneTeam<warp_size>::in_step(lane); }
   BOTRYS_DEVICE LuScratch<T> scratch() const { return {entries, notes->indices, pitch}; }
 

@@ -10,17 +10,6 @@ namespace {
 using T = BOTRYS_SCALAR;
 using Arguments = SheetArguments<SolveProblem<T>>;
 
-/// The first warp does a job again. One copy of that code serves all classes.
-__device__ __attribute__((noinline)) void solve_carefully(SolveProblem<T> problem, Index job,
-                                                          LuScratch<T> scratch) {
-  solve_job(LaneTeam<warp_size>::in_step(threadIdx.x), problem, job, scratch);
-}
-
-template <class SomeSheet>
-BOTRYS_DEVICE void take_over(const SomeSheet& sheet, const SolveProblem<T>& problem, Index job) {
-  if (sheet.warp == 0) solve_carefully(problem, job, sheet.scratch());
-}
-
 /// One column of B rides along with the elimination.
 template <tuning::GpuSheetClass Class>
 struct FusedSolve : Sheet<T, Class> {
@@ -35,13 +24,13 @@ struct FusedSolve : Sheet<T, Class> {
       i < n ? sheet.start_fetch(sheet(i, j), problem.b[member](i, 0)) : void(sheet(i, j) = T{});
     });
     sheet.finish_load(problem.a, member);
-    if (!factor_sheet<true>(sheet)) return take_over(sheet, problem, job);
+    const bool sound = factor_sheet<true>(sheet, problem.a, member);
     sweep<false, false>(sheet, 1);
-    if (is_finite(sheet(0, j))) {
+    if (sound && is_finite(sheet(0, j))) {
       sheet.each(0, n, [&](int i) BOTRYS_LAMBDA { problem.x[member](i, 0) = sheet(i, j); });
       if (sheet.thread == 0) report(problem.info, member, status::success);
-    } else if (sheet.warp == 0) {
-      fail_solve(sheet.team(), problem, member, 0);
+    } else if (sheet.thread == 0) {
+      problem.doubts.raise(member, 0);
     }
   }
 };
@@ -62,7 +51,7 @@ struct ManySolves : Sheet<T, Class> {
   /// One column of a pass.
   struct Place {
     Member member;
-    int m;         ///< Counts the members of the pass.
+
     Index column;  ///< Of B and X.
     int j;         ///< Of the sheet.
   };
@@ -72,7 +61,10 @@ struct ManySolves : Sheet<T, Class> {
     const Own sheet(arguments);
     const Member source = problem.batch.source(job);
     sheet.start_load(problem.a, problem.batch, job, source, problem.factors.shape());
-    if (!prepare(sheet, problem, source)) return take_over(sheet, problem, job);
+    if (!prepare(sheet, problem, source)) {
+      if (sheet.thread == 0) problem.doubts.raise(problem.batch, job);
+      return;
+    }
     const Index turns = problem.batch.turns();
     const int columns = static_cast<int>(smaller<Index>(problem.columns, Class.width));
     const int members = Class.width / columns;
@@ -80,13 +72,13 @@ struct ManySolves : Sheet<T, Class> {
       BOTRYS_ROLLED for (Index first = 0; first < problem.columns; first += columns) {
         const Pass pass{job, turn, first, static_cast<int>(smaller<Index>(members, turns - turn)),
                         static_cast<int>(smaller<Index>(columns, problem.columns - first))};
-        if (!solve(sheet, problem, pass)) break;
+        solve(sheet, problem, pass);
       }
     }
   }
 
-  /// Leaves the factors in the sheet, with the order of their rows. Returns whether they are
-  /// ordinary.
+  /// Leaves the factors in the sheet, with the order of their rows. Returns whether they can be
+  /// trusted.
   static BOTRYS_DEVICE bool prepare(const Own& sheet, const SolveProblem<T>& problem,
                                     Member source) {
     const Factors factors = problem.factors;
@@ -94,7 +86,7 @@ struct ManySolves : Sheet<T, Class> {
     bool ordinary = true;
     if (!factors.given) {
       sheet.finish_load(problem.a, source);
-      if (!factor_sheet<false>(sheet)) return false;
+      if (!factor_sheet<false>(sheet, problem.a, source)) return false;
       order_rows(sheet);
       return true;
     }
@@ -143,13 +135,12 @@ struct ManySolves : Sheet<T, Class> {
       const int m = pass.members == 1 ? 0 : c / pass.columns;
       const Member member = batch.member(pass.job, pass.turn + m);
       BOTRYS_UNROLL_BY_4 for (int i = sheet.thread >> shift; i < sheet.side; i += down) {
-        f(Place{member, m, pass.first + c - m * pass.columns, Class.size + c}, i);
+        f(Place{member, pass.first + c - m * pass.columns, Class.size + c}, i);
       }
     }
   }
 
-  /// Returns whether all solutions were finite.
-  static BOTRYS_DEVICE bool solve(const Own& sheet, const SolveProblem<T>& problem, Pass pass) {
+  static BOTRYS_DEVICE void solve(const Own& sheet, const SolveProblem<T>& problem, Pass pass) {
     const Factors factors = problem.factors;
     const int n = sheet.n, count = pass.count();
     each_entry(sheet, problem.batch, pass, problem.b, [&](Place at, int i) BOTRYS_LAMBDA {
@@ -167,20 +158,18 @@ struct ManySolves : Sheet<T, Class> {
     const int last = factors.last_unknown(n);
     const unsigned failed =
         lanes_where(sheet.lane < count && !is_finite(sheet(last, Class.size + sheet.lane)));
-    const auto succeeded = [&](int m) BOTRYS_LAMBDA {
-      return failed == 0 || (failed >> m * pass.columns << (warp_size - pass.columns)) == 0;
-    };
     each_entry(sheet, problem.batch, pass, problem.x, [&](Place at, int i) BOTRYS_LAMBDA {
-      if (at.member && i < n && succeeded(at.m))
+      if (at.member && i < n && (failed >> (at.j - Class.size) & 1) == 0)
         problem.x[at.member](factors.pivots_last ? sheet.notes->indices[i] : i, at.column) =
             sheet(i, at.j);
     });
-    sheet.each(0, pass.members, [&](int m) BOTRYS_LAMBDA {
-      const Member member = problem.batch.member(pass.job, pass.turn + m);
-      if (member) conclude(problem, member, succeeded(m), pass.first);
+    sheet.each(0, count, [&](int c) BOTRYS_LAMBDA {
+      const Member member = problem.batch.member(pass.job, pass.turn + c / pass.columns);
+      const Index column = pass.first + c % pass.columns;
+      if (member && column == 0) report(problem.info, member, status::success);
+      if (member && (failed >> c & 1) != 0) problem.doubts.raise(member, column);
     });
     sheet.sync();
-    return failed == 0;
   }
 };
 

@@ -30,8 +30,7 @@ class StreamedSolve {
   }
 
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Index job) {
-    if (const Member member = problem.batch.member(job, 0))
-      StreamedSolve(problem, member).solve(job);
+    if (const Member member = problem.batch.member(job, 0)) StreamedSolve(problem, member).solve();
   }
 
   static BOTRYS_DEVICE void sync() { threads == warp_size ? sync_warp() : __syncthreads(); }
@@ -84,7 +83,7 @@ class StreamedSolve {
   BOTRYS_DEVICE T& y(int i, int c) const { return (*this)(i, size + c); }
   BOTRYS_DEVICE int* order() const { return reinterpret_cast<int*>(&(*this)(side, 0)); }
 
-  BOTRYS_DEVICE void solve(Index job) {
+  BOTRYS_DEVICE void solve() {
     const Factors factors = problem_.factors;
     order_rows();
     const Index all = width == 1 ? 1 : problem_.columns;
@@ -97,14 +96,19 @@ class StreamedSolve {
       });
       sweep<true>(*this, factors.lower, columns);
       sweep<false>(*this, factors.upper, columns);
-      const bool finite = thread >= columns || is_finite(y(factors.last_unknown(n), thread));
-      if (__syncthreads_and(ordinary_ && finite) == 0) {
-        if (thread < warp_size) take_over(problem_, job, first, order(), {&y(0, 0), pitch, 1});
+      if (__syncthreads_and(ordinary_) ==
+          0) {  // which shows in the first columns, before X is touched
+        if (thread == 0) problem_.doubts.raise(member_);
         return;
       }
+      const int lane = thread % warp_size;
+      const unsigned failed =
+          lanes_where(lane < columns && !is_finite(y(factors.last_unknown(n), lane)));
+      if (thread < columns && (failed >> thread & 1) != 0)
+        problem_.doubts.raise(member_, first + thread);
       const Matrix<T> x = problem_.x[member_].from(0, first);
       each_entry(x, columns, [&](int i, int c) BOTRYS_LAMBDA {
-        if (i < n) x(factors.pivots_last ? order()[i] : i, c) = y(i, c);
+        if (i < n && (failed >> c & 1) == 0) x(factors.pivots_last ? order()[i] : i, c) = y(i, c);
       });
       sync();
     }
@@ -139,14 +143,6 @@ class StreamedSolve {
     BOTRYS_UNROLL_BY_4 for (int i = by_rows ? thread / width : thread % down; i < side; i += down) {
       f(i, c);
     }
-  }
-
-  /// The first warp gives the verdict. Odd factors show in the first columns, before X is touched.
-  static __device__ __attribute__((noinline)) void take_over(SolveProblem<T> problem, Index job,
-                                                             Index first, int* order, Matrix<T> y) {
-    const auto team = LaneTeam<warp_size>::in_step(threadIdx.x);
-    first == 0 ? solve_where_given(team, problem, job, order, y)
-               : fail_solve(team, problem, problem.batch.member(job, 0), first);
   }
 
   const SolveProblem<T>& problem_;

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._function import function
+from ._function import explain, function
 from ._libraries import Array
 
 _det = function("det", "determinant", "nn -> ")
@@ -48,7 +48,9 @@ def rcond(a: Array) -> Array:
 
 def lu_factor(a: Array) -> tuple[Array, Array]:
     """The factors, and the pivots, which count from 0. Solving by singular ones raises."""
-    lu, pivots, _ = _lu_factor((a,))
+    lu, pivots, statuses = _lu_factor((a,))
+    if statuses.any():
+        explain("lu_factor", "", statuses * (statuses < 0))
     return lu, pivots - 1
 
 

@@ -129,6 +129,7 @@ class Prepared:
             raise ValueError(f"botrys.{self.name}: out is read-only, or of another library")
         if tuple(out.shape) != shape or name_of(out.dtype) != dtype:
             raise ValueError(f"botrys.{self.name}: out must hold {dtype} in the shape {shape}")
+        self.library.note_write(out)
         return out
 
     def empty(self, shape: tuple[int, ...], dtype: str) -> Array:

@@ -51,6 +51,9 @@ class NumPy:
     def is_writable(self, x: Array) -> bool:
         return isinstance(x, np.ndarray) and bool(x.flags.writeable)
 
+    def note_write(self, x: Array) -> None:
+        """Tells the library that botrys is about to overwrite one of the caller's arrays."""
+
     def to_host(self, x: Array) -> np.ndarray:
         return np.asarray(x)
 
@@ -112,6 +115,10 @@ class PyTorch(NumPy):
             return x
         if x.requires_grad and self.xp.is_grad_enabled():
             raise ValueError("botrys: a tensor requires its gradient; use botrys.torch")
+        if self.has_tangent(x):
+            raise ValueError("botrys: a tensor has a forward-mode tangent; use botrys.torch")
+        if x._is_zerotensor():
+            return self.xp.zeros(x.shape, dtype=x.dtype, device=x.device)
         return x.detach().resolve_conj().resolve_neg()
 
     def convert(self, x: Array, name: str) -> Array:
@@ -129,7 +136,15 @@ class PyTorch(NumPy):
 
     def is_plain(self, x: Array) -> bool:
         """Whether a tensor is no more than what its memory holds."""
-        return not (x.requires_grad or x.is_conj() or x.is_neg())
+        lazy = x.is_conj() or x.is_neg() or x._is_zerotensor()
+        return not (lazy or x.requires_grad or self.has_tangent(x))
+
+    def has_tangent(self, x: Array) -> bool:
+        return self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None
+
+    def note_write(self, x: Array) -> None:
+        """Autograd may have saved the tensor for a backward pass."""
+        self.xp.autograd.graph.increment_version(x)
 
     def to_host(self, x: Array) -> np.ndarray:
         return np.from_dlpack(x.cpu())

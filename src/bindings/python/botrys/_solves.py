@@ -65,13 +65,10 @@ def solve_tridiagonal(
 def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array, Array, None]:
     """The minimiser of least norm, its squared residuals, the rank, and no singular values.
 
-    There are residuals only if a has more rows than columns, and each matrix has full rank.
+    There are residuals only if a has more rows than columns, and each matrix has full rank. As
+    in NumPy, an rcond outside (0, 1) stands for the rounding error.
     """
-    tolerance = 0.0
-    if rcond is not None:
-        like = converted("lstsq", (Holds.scalars,) * 2, (a, b))[0]
-        roundoff = float(library_of(like).xp.finfo(like.dtype).eps) / 2
-        tolerance = roundoff if rcond < 0 else min(max(rcond, 1e-300), 1 - 2 * roundoff)
+    tolerance = rcond if rcond is not None and 0 < rcond < 1 else 0.0
     x, rank, norms = _lstsq((a, b), tolerance=tolerance)
     rows, columns = np.shape(a)[-2:]
     if rows <= columns or not (rank == columns).all():
@@ -79,6 +76,7 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array,
     vector = np.ndim(b) == 1
     if isinstance(norms, np.ndarray) and norms.dtype == np.float32:
         # NumPy's are right to the last digits, and the norms only to a few roundings of b.
-        left = np.asarray(b)[:, None] - a @ x[..., None] if vector else b - a @ x
+        a, b = converted("lstsq", (Holds.scalars,) * 2, (a, b))
+        left = b[:, None] - a @ np.asarray(x)[..., None] if vector else b - a @ np.asarray(x)
         return x, np.square(abs(left)).sum(-2), rank[()], None
     return x, library_of(norms).xp.square(norms[..., None] if vector else norms), rank[()], None
