@@ -4,23 +4,27 @@ find_package(LAPACK REQUIRED)
 # These know botrys only through driver.hpp, so they need no GPU compiler.
 add_library(numerical_tests OBJECT
   banded_test.cpp block_tridiagonal_test.cpp cholesky_test.cpp differential_test.cpp expm_corpus_test.cpp
-  expm_test.cpp function_test.cpp gemm_test.cpp in_kernel_test.cpp lapack_ratios_test.cpp large_test.cpp lu_test.cpp
+  expm_test.cpp function_test.cpp gemm_test.cpp hostile_function_test.cpp hostile_solve_test.cpp
+  in_kernel_test.cpp lapack_ratios_test.cpp large_test.cpp lu_test.cpp
   matrices.cpp middle_sizes_test.cpp qr_test.cpp reproducible_test.cpp
-  solve_adjoint_test.cpp solve_failure_test.cpp solve_test.cpp
+  second_look_test.cpp solve_adjoint_test.cpp solve_failure_test.cpp solve_test.cpp
   triangular_test.cpp tridiagonal_test.cpp)
 target_include_directories(numerical_tests PUBLIC ${PROJECT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
 
 add_executable(unit_tests
-  band_driver.cpp band_shapes_test.cpp driver.cpp function_driver.cpp guest_test.cpp in_kernel_driver.cpp
+  band_driver.cpp band_shapes_test.cpp driver.cpp function_driver.cpp fast_math_test.cpp guest_test.cpp
+  in_kernel_driver.cpp
   limits_test.cpp main.cpp misuse_test.cpp ragged_test.cpp shapes_test.cpp status_test.cpp)
 target_link_libraries(unit_tests PRIVATE numerical_tests botrys::botrys)
 botrys_uses_kokkos(unit_tests)
+set_source_files_properties(fast_math_test.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
 
 foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large MiddleSizes Lu Triangular Cholesky Gemm Qr Expm ExpmCorpus
                        Tridiagonal Banded BlockTridiagonal BandShapes Shapes Misuse Overlap Status Version Guest
                        Family InKernel Ragged/* Pointers RaggedMisuse Differential LapackRatios Limits
-                       Reproducible)
+                       Reproducible HostileSolve HostileFunction SecondLook BlockTridiagonalSolve
+                       FastMath/*)
   string(REPLACE "/*" "" name ${suite})
   add_test(NAME ${name} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

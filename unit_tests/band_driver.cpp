@@ -145,4 +145,18 @@ Outcome block_tridiagonal_lu_solve(Variant variant, const Outcome& factors, cons
   });
 }
 
+Outcome block_tridiagonal_solve(Variant variant, const Matrices& rows, const Matrices& b,
+                                const How& how) {
+  return with_run(variant, how, {&rows, &b}, [&](const auto& run) {
+    const std::size_t n = rows[0].columns / 3;
+    const auto a = run.input(rows);
+    return run.map(b, [&](const auto& from, const auto& to, const auto&... info) {
+      botrys::block_tridiagonal_solve(
+          Exec{}, blocks(a.view(), n, 0, n), blocks(a.view(), n, n, n),
+          blocks(a.view(), n, 2 * n, n), blocks(from, n, 0, from.extent(2)),
+          blocks(to, n, 0, to.extent(2)), info..., run.options(botrys::BlockTridiagonalOptions{}));
+    });
+  });
+}
+
 }  // namespace test

@@ -30,6 +30,8 @@ Outcome banded_lu_solve(Variant variant, Widths widths, const Outcome& factors, 
 Outcome block_tridiagonal_factor(Variant variant, const Matrices& rows, const How& how = {});
 Outcome block_tridiagonal_lu_solve(Variant variant, const Outcome& factors, const Matrices& b,
                                    const How& how = {});
+Outcome block_tridiagonal_solve(Variant variant, const Matrices& rows, const Matrices& b,
+                                const How& how = {});
 
 /// These calls have no vendor path.
 inline std::vector<Variant> own_variants() {

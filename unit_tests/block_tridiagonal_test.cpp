@@ -59,6 +59,71 @@ TEST_P(BlockTridiagonal, EverySizeLayoutAndOp) {
   }
 }
 
+/// Pivoting within block rows is not enough for these.
+const Matrices& hard_block_rows() {
+  static const Matrices all{
+      {{0, 0, 1, 2, 1, 0}, {0, 0, 3, 6, 0, 1}, {1, 0, 1, 0, 0, 0}, {0, 1, 0, 1, 0, 0}},
+      {{0, 0x1p-56, 1}, {1, 1, 0}}};
+  return all;
+}
+
+TEST_P(BlockTridiagonal, FactorsThatCannotBeTrustedAreFlagged) {
+  const Dense neumann{{0, 3, -3}, {-3, 10, -7}, {-7, 18, -11}, {-11, 24, -13}, {-13, 13, 0}};
+  for (const auto& [rows, expected] :
+       {std::pair{hard_block_rows()[0], 2}, {hard_block_rows()[1], inaccurate}, {neumann, 5}}) {
+    EXPECT_EQ(block_tridiagonal_factor(variant(), {rows}).info[0], expected);
+    const Outcome unasked = block_tridiagonal_factor(variant(), {rows}, {.with_info = false});
+    EXPECT_TRUE(all_nan(
+        block_tridiagonal_lu_solve(variant(), unasked, random(1, rows.rows, 1)).results[0]));
+  }
+}
+
+TEST_P(BlockTridiagonal, OneBadColumnSpoilsOnlyItself) {
+  const Outcome factors = block_tridiagonal_factor(variant(), {{{0, 2, 0}, {2, 2, 0}}});
+  for (const bool with_info : {true, false}) {
+    const Dense x = block_tridiagonal_lu_solve(variant(), factors, {{{2, 2}, {4, NAN}}},
+                                               {.in_place = true, .with_info = with_info})
+                        .results[0];
+    EXPECT_TRUE(x(0, 0) == 1.0L && x(1, 0) == 1.0L && all_nan({{x(0, 1), x(1, 1)}}));
+  }
+}
+
+TEST_OWN_VARIANTS(BlockTridiagonalSolve);
+
+TEST_P(BlockTridiagonalSolve, PivotsAcrossBlockRows) {
+  for (Dense rows : hard_block_rows()) {
+    const Dense a = to_dense(rows), x = Dense::from(a.rows, 1, [](int, int) { return 1; });
+    const Outcome outcome = block_tridiagonal_solve(variant(), {rows}, {variant().round(a * x)});
+    EXPECT_LE(relative_error(outcome.results[0], x), 12 * epsilon());
+  }
+}
+
+TEST_P(BlockTridiagonalSolve, EverySizeLayoutAndOp) {
+  int turn = 0;
+  for (const auto& [n, blocks] :
+       {std::pair{1, 1}, {1, 9}, {2, 2}, {3, 5}, {5, 7}, {7, 1}, {17, 3}}) {
+    for (int choice = 0; choice < 4; ++choice, ++turn) {
+      SCOPED_TRACE(testing::Message() << blocks << " blocks of " << n << ", choice " << choice);
+      const How how{.layout = all_layouts[turn % 5],
+                    .op = all_transforms[choice % 3],
+                    .in_place = turn % 2 == 0};
+      Matrices rows = random(turn % 3 == 2 ? 1 : 11, blocks * n, 3 * n), a;
+      for (Dense& matrix : rows) a.push_back(to_dense(matrix));
+      const Matrices b = random(11, blocks * n, choice == 3 ? 3 : 1);
+      expect_solved(block_tridiagonal_solve(variant(), rows, b, how), a, b, epsilon(), how.op);
+    }
+  }
+}
+
+TEST_P(BlockTridiagonalSolve, FailuresAndSubsets) {
+  const Matrices rows{{{0, 1, 2}, {3, 6, 0}}, {{0, 1, 2}, {3, 4, 0}}, {{0, 1, NAN}, {3, 4, 0}}},
+      b = random(3, 2, 1);
+  expect_statuses(block_tridiagonal_solve(variant(), rows, b), {2, success, not_finite});
+  const Outcome some = block_tridiagonal_solve(variant(), rows, b, {.only = {{1}}});
+  EXPECT_EQ(some.info, (Statuses{untouched, success, untouched}));
+  EXPECT_TRUE(is_untouched(some.results[0]));
+}
+
 TEST_P(BlockTridiagonal, FailuresSpareTheirNeighbours) {
   const long double tiny = std::ldexp(1.0L, variant().min_exponent() - 2);
   const Dense good{{0, 0, 0, 4, 1, 0}, {0, 0, 4, 0, 0, 1}, {1, 0, 4, 0, 1, 0},

@@ -1,9 +1,9 @@
 // Random systems of every kind, mixed within each batch, against LAPACK: no result is silently
-// wrong, and nothing fails that LAPACK can do. BOTRYS_STRESS says how many each test takes.
+// wrong, and nothing fails that LAPACK can do.
 #include <functional>
 
-#include "band_driver.hpp"
 #include "by_lapack.hpp"
+#include "search.hpp"
 
 namespace test {
 namespace {
@@ -19,25 +19,10 @@ struct Method {
   bool inverts = false;
 };
 
-/// Each row of the result has the diagonals of that row.
-Dense diagonals(const Dense& a, int below, int above) {
-  return Dense::from(a.rows, below + above + 1, [&](int i, int d) {
-    const int j = i + d - below;
-    return j >= 0 && j < a.columns ? a(i, j) : 0;
-  });
-}
-
-template <class F>
-Matrices each(Matrices all, F f) {
-  for (Dense& a : all) a = f(a);
-  return all;
-}
-
-class Differential : public EveryVariant {
+class Differential : public Search {
  protected:
   void run(const Method& method) {
-    const char* wanted = std::getenv("BOTRYS_STRESS");
-    for (int left = wanted != nullptr ? std::stoi(wanted) : 300; left > 0 && !HasFailure();) {
+    for (int left = problems(300); left > 0 && !HasFailure();) {
       const int n = 1 + below(1 + below(1 + below(method.inverts ? 130 : 300)));
       const int rows = method.routine == Routine::least_squares ? 1 + below(2 * n) : n;
       const int count = 1 + below(std::min(left, 1 + 1500 / (10 + n * n / 8)));
@@ -49,8 +34,7 @@ class Differential : public EveryVariant {
         a.push_back(matrix(method, made.back(), rows, n));
         b.push_back(method.inverts ? Dense::identity(n) : side(a.back(), sides));
       }
-      const How how{.layout = all_layouts[below(5)], .output_layout = all_layouts[below(5)]};
-      const Outcome outcome = method.solve(a, b, how);
+      const Outcome outcome = method.solve(a, b, any_layouts());
       for (int m = 0; m < count; ++m) {
         SCOPED_TRACE(testing::Message()
                      << rows << " x " << n << " with " << sides << " sides, kind "
@@ -61,15 +45,7 @@ class Differential : public EveryVariant {
     }
   }
 
-  /// For the calls that have no vendor path.
-  static Variant own() {
-    return {variant().single, variant().complex,
-            reproducible() ? variant().route : Route::automatic};
-  }
-
  private:
-  int below(int limit) { return static_cast<int>(choices_() % limit); }
-
   Dense matrix(const Method& method, Kind kind, int rows, int n) {
     const bool positive = method.routine == Routine::positive;
     const Dense noise = random(rows, n);
@@ -112,12 +88,10 @@ class Differential : public EveryVariant {
     return b;
   }
 
-  /// Within LAPACK's threshold of 30 roundings, each of which may also underflow.
+  /// Within LAPACK's threshold of 30 roundings.
   static bool solves(Routine routine, const Dense& a, const Dense& b, const Dense& x) {
     const long double size = std::max(a.rows, a.columns);
-    const long double lost = size * size * std::ldexp(epsilon() * 1.0L, variant().min_exponent());
-    const long double bound =
-        30 * epsilon() * (norm(a) * norm(x) + norm(b)) + lost * (norm(a) + norm(x) + 1);
+    const long double bound = residual_bound(a, b, x, 30);
     if (!std::isfinite(bound)) return false;
     if (routine != Routine::least_squares) return norm(b - a * x) <= bound;
     const Dense adjoint = transposed(a, true);
@@ -131,7 +105,14 @@ class Differential : public EveryVariant {
       EXPECT_TRUE(finite && solves(routine, a, b, x)) << "a wrong result passed";
       return;
     }
-    EXPECT_TRUE(all_nan(x));
+    for (int j = 0; j < b.columns;
+         ++j) {  // a column of B that is not finite may spoil only its own
+      const auto column = [&](const Dense& m) {
+        return Dense::from(m.rows, 1, [&](int i, int) { return m(i, j); });
+      };
+      EXPECT_TRUE(all_nan(column(x)) ||
+                  (!std::isfinite(norm(b)) && solves(routine, a, column(b), column(x))));
+    }
     if (!finite || kind == Kind::singular) return;  // rounding decides whether its pivot is zero
     const auto lapack_solves = [&](long double room) {
       const std::optional<Dense> theirs = by_lapack(variant(), routine, room * a, room * room * b);
@@ -140,12 +121,9 @@ class Differential : public EveryVariant {
     // At the very end of the range, the order of a sum decides whether it overflows.
     EXPECT_FALSE(lapack_solves(1) && (status > 0 || lapack_solves(4))) << "LAPACK solves it";
   }
-
-  std::mt19937_64 choices_{
-      std::hash<std::string>()(testing::UnitTest::GetInstance()->current_test_info()->name())};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Differential, testing::ValuesIn(all_variants()), variant_name);
+TEST_SEARCH(Differential);
 
 using Given = const Matrices&;
 
@@ -203,9 +181,7 @@ TEST_P(Differential, Tridiagonal) {
 TEST_P(Differential, Banded) {
   run({Routine::general,
        [](Given a, Given b, const How& how) {
-         const auto stored = [](const Dense& m) {
-           return transposed(diagonals(transposed(m), 2, 3));
-         };
+         const auto stored = [](const Dense& m) { return band_storage(m, {3, 2}); };
          return banded_solve(own(), {3, 2}, each(a, stored), b, how);
        },
        3, 2});

@@ -118,6 +118,9 @@ void expect_solved(const Outcome& outcome, const Matrices& a, const Matrices& b,
 /// A member must be finite if its status is 0, and else all NaN.
 void expect_statuses(const Outcome& outcome, const Statuses& expected);
 
+/// The last column must be all NaN, and the others as expected.
+void expect_last_column_spoilt(const Dense& x, const Dense& expected, double tolerance);
+
 bool all_nan(const Dense& a);
 bool is_untouched(const Dense& a);
 

@@ -45,6 +45,7 @@ template <class T>
 struct Kernel {
   Call call;
   botrys::TriangularForm form;
+  botrys::Singular singular;
   Kokkos::View<T***, Kokkos::LayoutStride> a, b, c;
   Kokkos::View<T**, Kokkos::LayoutRight> work;
   Kokkos::View<int**, Kokkos::LayoutRight> pivots;
@@ -59,7 +60,7 @@ struct Kernel {
   KOKKOS_FUNCTION int by_thread(const A& x, const B& y, const C& z, const Pivots& rows,
                                 const Work&... room) const {
     return one_of(
-        call, [&] { return serial::solve(x, z, form.op); },
+        call, [&] { return serial::solve(x, z, form.op, singular); },
         [&] { return serial::lu_factor(x, rows); }, [&] { return serial::inverse(x, room...); },
         [&] { return serial::determinant(x, *z.data()); },
         [&] { return serial::triangular_solve(x, z, form); },
@@ -103,7 +104,7 @@ struct Kernel {
       return verdict;
     };
     return one_of(
-        call, [&] { return team::solve(member, x, z, form.op); },
+        call, [&] { return team::solve(member, x, z, form.op, singular); },
         [&] { return team::lu_factor(member, x, rows); },
         [&] { return team::inverse(member, x, room); }, determinant,
         [&] { return team::triangular_solve(member, x, z, form); },
@@ -190,6 +191,7 @@ Outcome run(Caller caller, Call call, const Matrices& a, const Matrices& b, cons
       call,
       {how.upper ? botrys::Triangle::upper : botrys::Triangle::lower, op_of(how.op),
        how.unit_diagonal, how.right ? botrys::Side::right : botrys::Side::left},
+      caller.exact_zero ? botrys::Singular::exact_zero : botrys::Singular::no_correct_digit,
       matrices.view(),
       right.view(),
       result.view(),

@@ -23,6 +23,7 @@ struct Caller {
   int vector_length = 1;
   bool fixed = false;   ///< Serial, on 3 x 3 or 6 x 6 matrices and vectors that the compiler knows.
   bool stingy = false;  ///< With too little scratch and workspace.
+  bool exact_zero = false;  ///< For `solve`: only a pivot of exactly 0 is singular.
 };
 
 /// `results` is C and `more` is A, as the call left them. Unless it is `gemm` or `least_squares`,

@@ -75,6 +75,55 @@ TEST_P(InKernel, FailuresAreFlaggedAndScaleIsNone) {
   });
 }
 
+TEST_P(InKernel, PivotWithNoCorrectDigitIsSingular) {
+  each_caller([&](int n) {
+    // The last pivot is one rounding of the terms that cancel in it.
+    Dense a = Dense::identity(n);
+    a(0, n - 1) = a(n - 1, 0) = 1;
+    a(n - 1, n - 1) = 1 + epsilon();
+    const Matrices b = random(1, n, 1);
+    for (const Call call : {Call::solve, Call::lu, Call::cholesky})
+      expect_statuses(run(call, {a}, b), {n});
+    expect_statuses(map(Call::inverse, {a}), {n});
+    EXPECT_EQ(run(Call::determinant, {a}, b).results[0](0, 0), Exact(0));
+    const Dense diagonals = Dense::from(n, 3, [&](int i, int d) {
+      return d != 1 ? -1 : i == 0 ? 1 : i < n - 1 ? 2 : 1 + epsilon();
+    });
+    expect_statuses(run(Call::tridiagonal, {diagonals}, b), {n});
+    caller.exact_zero = true;
+    expect_solved(run(Call::solve, {a}, b), {a}, b, epsilon());
+  });
+}
+
+TEST_P(InKernel, GrowthAndCancellationAreInaccurate) {
+  each_caller([&](int n) {
+    const Dense wilkinson = Dense::from(n, n, [&](int i, int j) {
+      return i == j || j == n - 1 ? 1 : i > j ? -1 : 0;
+    });
+    expect_statuses(run(Call::solve, {wilkinson}, random(1, n, 1)),
+                    {n > 10 ? inaccurate : success});
+    const long double half = variant().single ? 5e4 : 5e8;
+    const Dense nilpotent = Dense::from(n, n, [&](int i, int j) {
+      return i > 1 || j > 1 ? 0 : j == 0 ? -half : half;
+    });
+    if (n <= 35) expect_statuses(map(Call::expm, {Dense::identity(n) + nilpotent}), {inaccurate});
+  });
+}
+
+TEST_P(InKernel, OneBadColumnSpoilsOnlyItself) {
+  each_caller([&](int n) {
+    if (caller.fixed) return;
+    Dense b = random(n, 3);
+    b(1, 2) = NAN;
+    for (const Call call :
+         {Call::solve, Call::lu, Call::cholesky, Call::triangular, Call::least_squares}) {
+      const Outcome outcome = run(call, {4.0L * Dense::identity(n)}, {b});
+      EXPECT_EQ(outcome.info[0], not_finite);
+      expect_last_column_spoilt(outcome.results[0], 0.25L * b, 4 * epsilon());
+    }
+  });
+}
+
 TEST_P(InKernel, Inverse) {
   each_caller([&](int n) {
     const Matrices a = random(2, n, n);

@@ -35,6 +35,12 @@ void expect_statuses(const Outcome& outcome, const Statuses& expected) {
   }
 }
 
+void expect_last_column_spoilt(const Dense& x, const Dense& expected, double tolerance) {
+  const auto others = [](const Dense& m) { return Dense::from(m.rows, m.columns - 1, m); };
+  EXPECT_TRUE(all_nan(Dense::from(x.rows, 1, [&](int i, int) { return x(i, x.columns - 1); })));
+  EXPECT_LE(relative_error(others(x), others(expected)), tolerance);
+}
+
 bool all_nan(const Dense& a) {
   return std::all_of(a.entries.begin(), a.entries.end(),
                      [](Exact x) { return std::isnan(x.real()); });

@@ -122,5 +122,50 @@ TEST_P(Qr, LeastSquaresToleranceScaleAndFailures) {
   for (const int m : {0, 1}) EXPECT_LE(relative_error(outcome.results[m], ones), 4 * epsilon());
 }
 
+TEST_P(Qr, SignsAreLapacksAtAZeroPivot) {
+  for (const int n : {2, 5, 20, 40, 130}) {
+    const Dense reversal = Dense::from(n, n, [&](int i, int j) { return i + j == n - 1 ? 3 : 0; });
+    EXPECT_LE(std::abs(qr(variant(), {reversal}, n).more[0](0, 0) + 3.0L), 8 * epsilon()) << n;
+  }
+}
+
+TEST_P(Qr, LineFitsKeepTheirSlope) {
+  for (const auto& [first, count] : {std::pair{2000, 25}, {0, 3000}, {0, 100'000}}) {
+    const Dense a =
+        Dense::from(count, 2, [first = first](int i, int j) { return j == 0 ? 1 : first + i; });
+    const Dense line{{-997}, {0.5}};
+    const Outcome outcome = least_squares(variant(), {a}, {a * line});
+    EXPECT_EQ(outcome.more[0](0, 0), Exact(2)) << count;
+    EXPECT_LE(relative_error(outcome.results[0], line), 1e4 * epsilon()) << count;
+  }
+}
+
+TEST_P(Qr, HiddenRanksAreFound) {
+  const auto rank = [&](const Dense& a) {
+    return least_squares(variant(), {variant().round(a)}, random(1, a.rows, 1))
+        .more[0](0, 0)
+        .real();
+  };
+  EXPECT_EQ(rank({{{0, -3}, {0, -3}}, {{12, -15}, {12, -15}}}), 1);
+  for (const auto& [m, n] : {std::pair{10, 30}, {30, 10}, {500, 6}})
+    EXPECT_EQ(rank(random(m, 4) * random(4, n)), 4) << m;
+  const int n = variant().single ? 50 : 100;
+  const Dense kahan = Dense::from(n, n, [&](int i, int j) {
+    const long double entry = i == j ? 1 : i < j ? -std::cos(1.2L) : 0;
+    return entry * std::pow(std::sin(1.2L), i) * std::pow(1 - 100.0L * epsilon(), j);
+  });
+  EXPECT_EQ(rank(kahan), n - 1);
+}
+
+TEST_P(Qr, OneBadColumnSpoilsOnlyItself) {
+  for (const int n : {2, 12, 40}) {
+    Dense b = random(n, 3);
+    b(1, 2) = NAN;
+    const Outcome outcome = least_squares(variant(), {4.0L * Dense::identity(n)}, {b});
+    EXPECT_EQ(outcome.info[0], not_finite);
+    expect_last_column_spoilt(outcome.results[0], 0.25L * b, 4 * epsilon());
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -57,10 +57,12 @@ TEST_P(SolveFailure, OneBadEntryAnywhere) {
 TEST_P(SolveFailure, Overflow) {
   const long double huge = std::ldexp(1.0L, variant().max_exponent() - 1);
   const Matrices a{{{0.125, 0}, {0, 1}}, {{huge, huge}, {-huge, huge}}, {{1, 0}, {0, 1}}};
-  expect_statuses(solve(a, {{{huge}, {1}}}), {overflow, overflow, success});
+  const Outcome outcome = solve(a, {{{huge}, {0}}});
+  expect_statuses(outcome, {overflow, success, success});
+  EXPECT_EQ(outcome.results[1], (Dense{{0.5}, {0.5}}));
 }
 
-TEST_P(SolveFailure, OneBadColumnFailsTheWholeMember) {
+TEST_P(SolveFailure, OneBadColumnSpoilsOnlyItself) {
   const long double huge = std::ldexp(1.0L, variant().max_exponent() - 1);
   for (const int n : {3, 12, 33, 95}) {
     for (const int columns : {3, 43, 1201}) {
@@ -72,8 +74,10 @@ TEST_P(SolveFailure, OneBadColumnFailsTheWholeMember) {
       b[3](0, columns - 1) = INFINITY;
       for (const int matrices : {4, 1}) {
         const Matrices a(matrices, 0.125L * Dense::identity(n));
-        expect_statuses(solve(a, b, {.in_place = true}),
-                        {not_finite, success, overflow, not_finite});
+        const Outcome outcome = solve(a, b, {.in_place = true});
+        EXPECT_EQ(outcome.info, (Statuses{not_finite, success, overflow, not_finite}));
+        expect_last_column_spoilt(outcome.results[0], 8.0L * b[0], 0);
+        EXPECT_TRUE(all_nan(outcome.results[2]) && all_nan(outcome.results[3]));
       }
     }
   }

@@ -212,3 +212,31 @@ def test_the_samples_of_the_manual():
 def test_a_pivot_beyond_32_bits_does_not_wrap_round(dtype):
     with pytest.raises(np.linalg.LinAlgError, match="out of range"):
         botrys.lu_solve((np.eye(2), np.array([2**32, 1], dtype)), np.ones(2))
+
+
+@pytest.mark.parametrize("rcond", [-1, 0, 1, 2])
+def test_rcond_outside_its_range_is_the_rounding_error(rcond):
+    a, b = np.arange(12.0).reshape(4, 3) + (rcond > 0) * np.eye(4, 3), [1, 0, 2, 2]
+    assert np.allclose(botrys.lstsq(a, b, rcond)[0], np.linalg.lstsq(a, b)[0])
+
+
+def test_residuals_of_a_masked_array_in_single_precision():
+    a, b = np.float32([[1, 0], [1, 1], [1, 2]]), np.ma.array(np.float32([1, 2, 2]))
+    x, residuals, _, _ = botrys.lstsq(np.ma.array(a), b)
+    assert np.allclose(x, [7 / 6, 0.5]) and np.allclose(residuals, [1 / 6])
+
+
+def test_factors_that_overflow_raise():
+    with pytest.raises(botrys.LinAlgError):
+        botrys.lu_factor([[1e308, 1e308], [-1e308, 1e308]])
+
+
+def test_unitarity_has_no_bias():
+    rng = np.random.default_rng(0)
+    h = rng.normal(size=(20000, 4, 4)) + 1j * rng.normal(size=(20000, 4, 4))
+    h = h + h.conj().mT
+    h /= np.linalg.norm(h, 2, axis=(1, 2))[:, None, None]
+    columns = np.eye(4)
+    for u in (botrys.expm(-1j * h), botrys.expm_multiply(-1j * h, columns, 1.0)):
+        defect = (abs(u.astype(np.clongdouble)) ** 2).sum((1, 2)) / 4 - 1
+        assert abs(defect.mean()) < 0.02 * np.finfo(float).eps

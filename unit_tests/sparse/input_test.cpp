@@ -35,6 +35,68 @@ TEST(SparseInput, ValidateNamesTheFirstBadEntry) {
       is_refused_with("Pattern", "column 7"));
 }
 
+TEST(SparseInput, EveryCallButMultiplyChecksIndices) {
+  const Exec exec;
+  const M good = raw(2, {0, 1, 2}, {0, 1}), bad = raw(2, {0, 1, 2}, {0, 9});
+  for (const std::function<void()>& call : std::vector<std::function<void()>>{
+           [&] { sparse::transpose(exec, bad); }, [&] { sparse::Transpose(exec, bad); },
+           [&] { sparse::add(exec, 1, good, 1, bad); }, [&] { sparse::Sum(exec, 1, bad, 1, good); },
+           [&] { sparse::product(exec, bad, good); }, [&] { sparse::Product(exec, good, bad); },
+           [&] { sparse::to_coo(exec, bad); }, [&] { sparse::sort(exec, bad); },
+           [&] { sparse::BlockJacobi(exec, bad, 1); }})
+    EXPECT_THAT(call, is_refused_with("entry 1 has the column 9"));
+}
+
+TEST(SparseInput, RefillRefusesAnotherPattern) {
+  const Exec exec;
+  const M a = raw(2, {0, 1, 2}, {0, 1});
+  for (const M& other : {raw(2, {0, 1, 2}, {1, 0}), raw(2, {0, 2, 2}, {0, 1})}) {
+    EXPECT_THAT([&] { sparse::Transpose(exec, a).refill(exec, other); },
+                is_refused_with("A has another pattern"));
+    EXPECT_THAT([&] { sparse::Sum(exec, 1, a, 1, a).refill(exec, 1, a, 1, other); },
+                is_refused_with("B has another pattern"));
+    EXPECT_THAT([&] { sparse::Product(exec, a, a).refill(exec, other, a); },
+                is_refused_with("A has another pattern"));
+  }
+}
+
+TEST(SparseInput, RefillMayReadItsOwnResult) {
+  const Exec exec;
+  const M a = raw(2, {0, 2, 4}, {0, 1, 0, 1});
+  Kokkos::deep_copy(a.values, on_device(std::vector<double>{1, 2, 3, 4}));
+  const Dense dense{{1, 2}, {3, 4}};
+  const sparse::Transpose turned(exec, a);
+  turned.refill(exec, turned.matrix());
+  expect_matrix(turned.matrix(), dense);
+  sparse::Sum sum(exec, 1, a, 1, a);
+  sum.refill(exec, 1, a, 3, sum.matrix());
+  expect_matrix(sum.matrix(), 7.0L * dense);
+  sparse::Product power(exec, a, a);
+  power.refill(exec, a, power.matrix());
+  expect_matrix(power.matrix(), dense * dense * dense);
+}
+
+TEST(SparseInput, MultiplyTakesRepeatsLongRowsAndAnyStride) {
+  std::vector<int> offsets{0}, indices;
+  std::vector<double> lengths, uses(3);
+  for (const int length : {0, 5000, 0, 0, 1, 33, 1110, 1024, 2, 0}) {
+    for (int e = 0; e < length; ++e) uses[indices.emplace_back(e % 3)] += 2;
+    offsets.push_back(static_cast<int>(indices.size()));
+    lengths.push_back(2.0 * length);
+  }
+  const M a = raw(3, offsets, indices);
+  Kokkos::deep_copy(a.values, 1);
+  const auto two = on_device(std::vector<double>{2});
+  const auto repeated = [&](int size) {
+    return Kokkos::View<double*, Kokkos::LayoutStride>(two.data(), Kokkos::LayoutStride(size, 0));
+  };
+  const View<double*> y("y", 10), z("z", 3);
+  sparse::multiply(Exec{}, 1, a, repeated(3), 0, y);
+  sparse::multiply(Exec{}, 1, a, repeated(10), 0, z, {Op::transpose});
+  EXPECT_EQ(elements(y), lengths);
+  EXPECT_EQ(elements(z), uses);
+}
+
 TEST(SparseInput, FromCooNamesTheFirstBadEntry) {
   const auto converting = [](int rows, const std::vector<std::int64_t>& i,
                              const std::vector<int>& j) {
