@@ -14,8 +14,11 @@ if(BOTRYS_ENABLE_MPI)
   botrys_uses_kokkos(mpi_perf)
 endif()
 
-add_executable(perf_tests band_operations.cpp block_operations.cpp ceilings.cpp function_operations.cpp
-  in_kernel_operations.cpp main.cpp operations.cpp ragged_operations.cpp table.cpp through_c.cpp)
+add_executable(perf_tests band_operations.cpp block_operations.cpp ceilings.cpp doubt_operations.cpp
+  function_operations.cpp in_kernel_operations.cpp main.cpp operations.cpp ragged_operations.cpp table.cpp
+  through_c.cpp)
+set_source_files_properties(doubt_operations.cpp PROPERTIES
+  COMPILE_DEFINITIONS PERF_DATA="${PROJECT_SOURCE_DIR}/data")
 target_link_libraries(perf_tests PRIVATE perf_inputs botrys::c benchmark::benchmark)
 
 if(BOTRYS_ENABLE_SPARSE)

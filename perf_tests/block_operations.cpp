@@ -1,4 +1,4 @@
-// The row of the block-tridiagonal calls, in double precision. Its times are for one block row.
+// The rows of the block-tridiagonal calls, in double precision. Their times are for one block row.
 #include <botrys/botrys.hpp>
 
 #include "inputs.hpp"
@@ -9,11 +9,13 @@ namespace {
 using Kokkos::ALL;
 using Kokkos::subview;
 
-/// One factorisation and `solves` solves, of systems with `block_rows` blocks of n.
-void add_blocks(int n) {
+/// One factorisation and `solves` solves, of systems with `block_rows` blocks of n; or one whole
+/// solve.
+void add_blocks(int n, bool whole) {
   const double n2 = n * n;
-  const Row row{"block_tridiagonal", "double", n,
-                sizeof(double) * (5 * n2 + solves * (3 * n2 + 2.5 * n)), 0};
+  const Row row{whole ? "block_tridiagonal_solve" : "block_tridiagonal", "double", n,
+                sizeof(double) * (whole ? 3 * n2 + 2 * n : 5 * n2 + solves * (3 * n2 + 2.5 * n)),
+                0};
   const Index count = std::max<Index>(1, batch_size<double>(n) / block_rows / 3);
   const auto trial = [=](Layout layout, auto bind) {
     const bool left = layout == Layout::left, by_rows = layout == Layout::rows;
@@ -46,6 +48,9 @@ void add_blocks(int n) {
             return [=, info = Kokkos::View<int*>("info", count)] {
               const auto lower = blocks(a, n), diagonal = blocks(a + size, n),
                          upper = blocks(a + 2 * size, n);
+              if (whole)
+                return botrys::block_tridiagonal_solve(Exec{}, lower, diagonal, upper, blocks(b, 1),
+                                                       blocks(x, 1), info);
               const auto pivots = subview(blocks(rows, 1), ALL, ALL, ALL, 0);
               botrys::block_tridiagonal_factor(Exec{}, lower, diagonal, upper, pivots, info);
               for (int i = 0; i < solves; ++i)
@@ -67,7 +72,8 @@ void add_blocks(int n) {
 
 const Operation all([] {
   for (const int n : settings().sizes) {
-    if (n <= 128) add_blocks(n);
+    if (n <= 128) add_blocks(n, false);
+    if (n <= 128) add_blocks(n, true);
   }
 });
 

@@ -124,7 +124,7 @@ TEST_P(Expm, ExactValues) {
 }
 
 TEST_P(Expm, NonsenseIsFlagged) {
-  const Dense hopeless[] = {{{0, 1e20}, {-1e20, 0}}, 1e18L * Dense{{-0.3, 0.3}, {0.7, -0.7}}};
+  const Dense hopeless[] = {{{0, 1e35}, {-1e35, 0}}, 1e35L * Dense{{-0.3, 0.3}, {0.7, -0.7}}};
   const Dense too_large{{1, 0}, {0, variant().single ? 200.0 : 800.0}};
   for (const int n : kernel_sizes) {
     const Matrices a{bordered(hopeless[0], n),

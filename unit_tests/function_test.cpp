@@ -196,8 +196,8 @@ TEST_P(Family, FailuresAreFlaggedAndHarmNoOther) {
     Matrices a{Dense(n, n), random_with_norm(n, 3), 1000.0L * Dense::identity(n), Dense(n, n),
                random_with_norm(n, 0.01)};
     a[0](0, n - 1) = NAN;
-    a[3](0, 1) = 1e20;
-    a[3](1, 0) = -1e20;
+    a[3](0, 1) = 1e35;
+    a[3](1, 0) = -1e35;
     const auto together = all_calls(a, e), alone = all_calls({a[1]}, e),
                small = all_calls({a[4]}, e);
     for (std::size_t call = 0; call < together.size(); ++call) {
@@ -210,8 +210,9 @@ TEST_P(Family, FailuresAreFlaggedAndHarmNoOther) {
     Matrices bad(2, e);
     bad[1](n - 1, n - 1) = INFINITY;
     expect_statuses(expm_frechet(variant(), {a[1]}, bad), {success, not_finite});
-    expect_statuses(expm_multiply(variant(), {a[4]}, times({1}), bad, {.in_place = true}),
-                    {success, not_finite});
+    const Outcome products = expm_multiply(variant(), {a[4]}, times({1}), bad, {.in_place = true});
+    EXPECT_EQ(products.info, (Statuses{success, not_finite}));
+    expect_last_column_spoilt(products.results[1], products.results[0], 0);
   }
 }
 

@@ -74,7 +74,9 @@ class HostileSolve : public Search {
 
   static bool may_refuse(const Method& method, Made made, int status) {
     using namespace botrys::status;
-    if (!method.keeps_factors) return false;
+    // In a band, the inverse of Wilkinson's matrix grows exponentially.
+    if (!method.keeps_factors)
+      return method.form == Form::band && made.family == growing && status == overflow;
     return (made.scaling == huge && status == overflow) ||
            (made.scaling == subnormal && status > 0) ||
            (made.family == growing && (status == inaccurate || status == overflow));

@@ -92,6 +92,7 @@ TEST_P(InKernel, PivotWithNoCorrectDigitIsSingular) {
     expect_statuses(run(Call::tridiagonal, {diagonals}, b), {n});
     caller.exact_zero = true;
     expect_solved(run(Call::solve, {a}, b), {a}, b, epsilon());
+    caller.exact_zero = false;
   });
 }
 

@@ -57,7 +57,11 @@ TEST_P(MiddleSizes, ManySidesByGivenFactors) {
       Matrices b = random(count, n, 70);
       if (count > 1) b[1](5, 69) = INFINITY;
       const Outcome many = lu_solve(variant(), lu.results, lu.more, b, how);
-      expect_statuses(many, count > 1 ? Statuses{0, botrys::status::not_finite, 0} : Statuses{0});
+      EXPECT_EQ(many.info, (count > 1 ? Statuses{0, botrys::status::not_finite, 0} : Statuses{0}));
+      if (count > 1) {
+        EXPECT_TRUE(all_nan(column(many.results[1], 69)) &&
+                    std::isfinite(norm(column(many.results[1], 68))));
+      }
       for (const int j : {0, 33, 69}) {
         const Outcome one =
             lu_solve(variant(), {lu.results[0]}, {lu.more[0]}, {column(b[0], j)}, how);

@@ -103,7 +103,8 @@ TEST_P(Qr, LeastSquaresGivesTheResidualsOfAnyRankAndScale) {
                   8 * epsilon() * (norm(b[i]) + norm(a[i]) * norm(x)));
       }
     }
-    EXPECT_TRUE(all_nan(outcome.more[4]));
+    for (int j = 0; j < b[4].columns; ++j)
+      EXPECT_EQ(std::isnan(outcome.more[4](j, 0).real()), j == b[4].columns - 1);
   }
 }
 

@@ -38,7 +38,8 @@ TEST_P(SecondLook, SingularMatricesHaveNoDeterminant) {
     EXPECT_EQ(log_determinant(variant(), {a}).more[0](0, 0).real(), -INFINITY);
     EXPECT_EQ(norm(rcond(variant(), {a}).results[0]), 0);
   }
-  expect_statuses(cholesky_factor(variant(), {{{11, 11}, {11, 11}}}, {.in_place = true}), {2});
+  EXPECT_EQ(cholesky_factor(variant(), {{{11, 11}, {11, 11}}}, {.in_place = true}).info,
+            Statuses{2});
 }
 
 TEST_P(SecondLook, NeumannLaplacianOfAnyLength) {

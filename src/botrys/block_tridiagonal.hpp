@@ -37,9 +37,9 @@ BlockOperand block_operand(const char* name, const View& view) {
 
 struct BlockArguments {
   Scalar scalar;
-  BlockOperand lower, diagonal, upper;
+  BlockOperand lower, diagonal, upper, pivots;
   Operand info;
-  BlockOperand pivots{}, b{}, x{};
+  BlockOperand b{}, x{};
   Op op = Op::none;
 };
 
@@ -54,7 +54,9 @@ BlockArguments block_arguments(const Lower& lower, const Diagonal& diagonal, con
   return {common_scalar<Diagonal, Lower, Upper, Sides...>(),
           block_operand<Exec, axes, false>("lower", lower),
           block_operand<Exec, axes, Factors>("diagonal", diagonal),
-          block_operand<Exec, axes, Factors>("upper", upper), statuses<Exec, axes>(info)};
+          block_operand<Exec, axes, Factors>("upper", upper),
+          {},
+          statuses<Exec, axes>(info)};
 }
 
 template <class Exec, class Lower, class Diagonal, class Upper, class B, class X, class Info>

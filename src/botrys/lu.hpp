@@ -56,8 +56,8 @@ LuArguments factor_arguments(const char* a_name, const A& a, const LU& lu, const
 
 /// Factors A into LU, which may be exactly A.
 ///
-/// `info` gets the statuses of `solve`. With a zero pivot the factors are complete, and keep that
-/// zero. With any other failure they are NaN.
+/// `info` gets the statuses of `solve`, or `status::inaccurate` if the factors grow too large. With
+/// a zero pivot the factors are complete, and keep that zero. With any other failure they are NaN.
 template <class Exec, detail::AnyView A, detail::MatrixView LU, detail::IntView Pivots,
           detail::InfoArgument Info>
 void lu_factor(const Exec& exec, const A& a, const LU& lu, const Pivots& pivots, const Info& info,

@@ -15,10 +15,10 @@ struct SolveOptions {
 
 /// Solves op(A) X = B for each member of the batch.
 ///
-/// A and B stay intact, though X may be exactly B. `info` gets 0, the step k > 0 of a pivot that is
-/// exactly zero, `status::not_finite` or `status::overflow`. A member that fails has NaN in all of
-/// its X. Like every call, it is asynchronous on `exec`, and throws std::invalid_argument on
-/// misuse.
+/// A and B stay intact, though X may be exactly B. `info` gets 0, the step k > 0 at which A proves
+/// singular, `status::not_finite` or `status::overflow`. A member that fails has NaN in all of its
+/// X, but a column of B that is not finite spoils only its own. Like every call, it is asynchronous
+/// on `exec`, and throws std::invalid_argument on misuse.
 template <class Exec, detail::AnyView A, detail::AnyView B, detail::AnyView X,
           detail::InfoArgument Info>
 void solve(const Exec& exec, const A& a, const B& b, const X& x, const Info& info,

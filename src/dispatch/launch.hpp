@@ -11,7 +11,9 @@ namespace botrys::detail {
 void require_cpu_instructions();
 
 template <class Problem>
-concept CanBeDoubted = requires(Problem problem) { problem.doubts; };
+concept CanBeDoubted = requires(Problem problem) {
+  problem.doubts;
+};
 
 /// One second look serves the whole exponential family.
 template <class Problem>
@@ -51,7 +53,7 @@ class BothLooks {
   }
 
   std::size_t workspace_bytes() const {
-    return doubt_bytes_ + std::max(first_.workspace_bytes(), second_bytes_);
+    return doubt_room() + std::max(first_.workspace_bytes(), second_bytes_);
   }
 
   void run(const char* call, std::byte* workspace) {
@@ -62,16 +64,23 @@ class BothLooks {
     if constexpr (is_gpu<Exec>) {
       const std::string text = label();
       gpu::clear(exec_, text, workspace, doubt_bytes_);
-      first_.run(call, workspace + doubt_bytes_);
-      gpu::look_again(exec_, &text, second_, workspace + doubt_bytes_);
+      first_.run(call, workspace + doubt_room());
+      gpu::look_again(exec_, &text, second_, workspace + doubt_room());
     } else {
       std::memset(workspace, 0, doubt_bytes_);
-      first_.run(call, workspace + doubt_bytes_);
-      if (doubts.any()) threads_.run(exec_, label, second_, workspace + doubt_bytes_);
+      first_.run(call, workspace + doubt_room());
+      if (doubts.any()) threads_.run(exec_, label, second_, workspace + doubt_room());
     }
   }
 
  private:
+  /// All large batches take the same, so that the workspace need not grow again.
+  std::size_t doubt_room() const {
+    return doubt_bytes_ <= tuning::few_doubts / 8
+               ? doubt_bytes_
+               : larger<std::size_t>(doubt_bytes_, tuning::most_doubts / 8 + Arena::alignment);
+  }
+
   const Exec& exec_;
   First first_;
   decltype(doubtful_of(std::declval<Problem>())) second_;

@@ -1,6 +1,8 @@
 // The tridiagonal and banded calls on a GPU. A tridiagonal solve has a kernel of its own. Any other
 // band is factored by a few lanes, through a window of shared memory, and then swept by a thread
 // for each column.
+#include <botrys/algorithms/team_band.hpp>
+
 #include "gpu/band_sweeps.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/lane_team.hpp"

@@ -14,7 +14,7 @@ namespace botrys::detail::tuning {
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
 
 /// A call records doubts on at most this many results at a time.
-inline constexpr Index most_doubts = Index{1} << 27;
+inline constexpr Index most_doubts = Index{1} << 27, few_doubts = Index{1} << 16;
 
 /// In expm_multiply, how much slower each multiplication by a vector is than one in a product.
 inline constexpr int cpu_vector_cost = 2, gpu_vector_cost = 8, team_vector_cost = 2;

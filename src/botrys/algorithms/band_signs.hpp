@@ -26,8 +26,10 @@ template <class T, class Int>
 BOTRYS_INLINE RealOf<T> largest_term(BandShape shape, Matrix<T> a, Matrix<Int> pivots, int k) {
   RealOf<T> largest{};
   Int row = pivots(k, 0) - 1;
-  BOTRYS_ROLLED for (int j = k - 1; j >= larger(0, k - shape.reach()); --j) {
-    BOTRYS_ROLLED for (int i = j + 1; i <= smaller(j + shape.below, shape.n - 1); ++i) {
+  const int first = larger(0, k - shape.reach());
+  BOTRYS_ROLLED for (int j = k - 1; j >= first; --j) {
+    const int last = smaller(j + shape.below, shape.n - 1);
+    BOTRYS_ROLLED for (int i = j + 1; i <= last; ++i) {
       largest = select(row == i, larger(largest, size(a(i, j)) * size(a(j, k))), largest);
     }
     row = select(row == pivots(j, 0) - 1, Int{} + j, row);

@@ -65,7 +65,7 @@ template <class Engine>
 BOTRYS_INLINE Exponential<Engine> scale_and_square(Engine& engine, typename Engine::Matrix& a) {
   const Conditioned<Engine> known = condition(engine, a);
   Squaring<Engine> squaring(engine, a, known.norm);
-  const MatrixInt<Engine> squarings = scaled_expm1(engine, a, squaring.fewest());
+  const MatrixInt<Engine> squarings = scaled_expm1(engine, a, squaring);
   MatrixMask<Engine> inaccurate = squaring.run(a, squarings);
   if (any(known.balanced))
     inaccurate |= unbalance(engine, a, known.balanced, squaring.underflowed());

@@ -2,7 +2,7 @@
 // (Sastre 2018; Sastre, Ibanez and Defez 2019). Each matrix gets its own order and its own s.
 #pragma once
 
-#include <botrys/algorithms/engine.hpp>
+#include <botrys/algorithms/expm_squaring.hpp>
 
 namespace botrys::detail {
 
@@ -88,11 +88,11 @@ BOTRYS_INLINE void refine_square(Engine& engine, typename Engine::Matrix& a,
                   BOTRYS_LAMBDA { a2[at] = select(cancelled, product[at] + sum[at], a2[at]); });
 }
 
-/// Overwrites a with exp(A / 2^s) - I, and returns s, which is at least `fewest`. Linear terms are
+/// Overwrites a with exp(A / 2^s) - I, and returns s, as `squaring` chooses it. Linear terms are
 /// added after each product, and B itself last of all: any other order loses accuracy.
 template <class Engine>
 BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Matrix& a,
-                                             MatrixInt<Engine> fewest) {
+                                             Squaring<Engine>& squaring) {
   using Real = typename Engine::Real;
   using Int = MatrixInt<Engine>;
   using Mask = MatrixMask<Engine>;
@@ -107,7 +107,7 @@ BOTRYS_INLINE MatrixInt<Engine> scaled_expm1(Engine& engine, typename Engine::Ma
   if constexpr (Differentiates<Engine>) refine_square(engine.base, a.value, a2.value, norm);
   const Mask beyond4 = norm > splat<Real>(Limit::order4 * Limit::order4);
   const Mask beyond8 = norm > splat<Real>(Limit::order8 * Limit::order8);
-  const Int late = larger(halvings_for(norm, Limit::order15), fewest);
+  const Int late = squaring.at_least(halvings_for(norm, Limit::order15), a);
   const Real scale = power_of_two<Real>(-late);
 
   const auto by_order = [&](double order4, double order8, double order15) BOTRYS_LAMBDA {

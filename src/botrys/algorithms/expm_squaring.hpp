@@ -5,7 +5,8 @@
 // would cost digits instead, so that entry of D becomes 0.
 //
 // The squarings of a strongly non-normal matrix cancel, and magnify errors far more than its norm
-// suggests. Two signs tell of that, and a diagonal scaling of A sets off neither:
+// suggests. Three signs tell of that, and a diagonal scaling of A sets off none:
+// - For B = A / 2^s, |B| |B| is much larger than B B, so the polynomial itself cancels.
 // - In the last squaring, |F| |F| is much larger than F F.
 // - At some time t, a diagonal entry of exp(t A) is much larger than |exp(A)|^t. This finds a hump
 //   that has passed by the last squaring, in n steps for each.
@@ -44,7 +45,8 @@ class Squaring {
   BOTRYS_INLINE Squaring(Engine& engine, Matrix& a, Real norm)
       : engine_(engine),
         triangular_(is_triangular(engine, a)),
-        may_cancel_(!at_most(norm, harmless_norm)) {
+        may_cancel_(!at_most(norm, harmless_norm)),
+        norm_of_a_(norm) {
     const bool keep_diagonal = any(triangular_);
     engine.each_diagonal(a, [&](int k, Entry& entry) BOTRYS_LAMBDA {
       vector(vector_slot::shift)[k] = engine.one(k);
@@ -55,13 +57,26 @@ class Squaring {
     });
   }
 
-  /// Only a squaring can show that the polynomial has cancelled, so there may have to be one.
-  BOTRYS_INLINE Int fewest() const { return select(may_cancel_, Int{} + 1, Int{}); }
+  /// Returns the number of squarings, given as many as the polynomial needs of A. Where it may
+  /// cancel, there is at least one, to show that.
+  BOTRYS_INLINE Int at_least(Int needed, Matrix& a) {
+    const Int squarings = larger(needed, select(may_cancel_, Int{} + 1, Int{}));
+    if (!any(may_cancel_)) return squarings;
+    const PowerOfTwo<Real> shrink(-squarings - room(squarings));
+    const Mask suspect = may_cancel_ & !triangular_ & !at_most(shrink(norm_of_a_), 1);
+    if (any(suspect))
+      cancelled_ = suspect & !at_most(shrink(shrink(size_of_terms(a))),
+                                      static_cast<ElementOf<Real>>(engine_.n()));
+    return squarings;
+  }
 
   BOTRYS_INLINE Mask triangular() const { return triangular_; }
 
   /// Whether all of the result has.
   BOTRYS_INLINE Mask underflowed() const { return may_cancel_ & (norm_ < Precision::smallest); }
+
+  /// The signs say nothing of such a result.
+  BOTRYS_INLINE Mask overflowed() const { return !is_finite(norm_); }
 
   /// Overwrites e = exp(A / 2^squarings) - I with exp(A). Returns which results are inaccurate.
   BOTRYS_INLINE Mask run(Matrix& e, Int squarings) {
@@ -74,11 +89,10 @@ class Squaring {
   BOTRYS_INLINE Mask run(Matrix& e, Int squarings, Before before) {
     // Each squaring can double the error. Only where that could reach the leading digits is it
     // worth carrying a bound on the error of each entry.
-    const Mask watched = squarings > Precision::mantissa_bits - 10;
+    const Mask watched = squarings > Precision::mantissa_bits - 13;
     const Mask checked = may_cancel_ & (squarings > 0);
-    // A hump of height h magnifies errors by about h^3.
-    const Int room = larger(((Precision::mantissa_bits - 7 - squarings) * 21846) >> 16, Int{} + 2);
-    const Real over_hump = select(checked & !watched, power_of_two<Real>(-room), Real{});
+
+    const Real over_hump = select(checked & !watched, power_of_two<Real>(-room(squarings)), Real{});
     Real terms{};
     const auto look_and_prepare = [&](Mask squares, bool last) BOTRYS_LAMBDA {
       if (any(checked)) follow_hump(e, select(squares, over_hump, Real{}));
@@ -86,7 +100,7 @@ class Squaring {
       before(squares);
     };
 
-    Mask inaccurate{};
+    Mask inaccurate = cancelled_;
     if (__builtin_expect(any(watched), 0)) {
       auto bound = engine_.matrix(1);
       engine_.each([&](auto at) BOTRYS_LAMBDA { bound[at] = from_real<Entry>(roundoff(e[at])); });
@@ -105,12 +119,17 @@ class Squaring {
     if (!any(checked)) return inaccurate;
     norm_ = one_norm(engine_, e);
     return inaccurate |
-           (checked & is_finite(norm_) & (terms > cancellation() * (norm_ + Precision::smallest)));
+           (checked & !overflowed() & !(terms / cancellation() <= norm_ + Precision::smallest));
   }
 
  private:
   /// Up to this 1-norm, no matrix is non-normal enough for errors to reach the leading digits.
   static constexpr int harmless_norm = Precision::single ? 8 : 32;
+
+  /// The binades that a hump may span. One of height h magnifies errors by about h^3.
+  static BOTRYS_INLINE Int room(Int squarings) {
+    return larger(((Precision::mantissa_bits - 7 - squarings) * 21846) >> 16, Int{} + 2);
+  }
 
   /// How much larger than a square its terms may be. Those of a random matrix are about sqrt(n).
   BOTRYS_INLINE ElementOf<Real> cancellation() const {
@@ -202,7 +221,9 @@ class Squaring {
     });
   }
 
-  /// Returns whether the bound has reached 1% of the iterate, and takes it through one squaring.
+  /// Returns whether the bound has reached 0.1% of the iterate, and takes it through one squaring.
+  /// It
+  /// starts from one rounding, where the polynomial may have made ten.
   BOTRYS_INLINE Mask carry_bound(Matrix& e, Matrix& bound, Mask active) {
     auto product = engine_.matrix(0), x = engine_.matrix(2), other = engine_.matrix(3);
     if (any(triangular_)) {
@@ -218,7 +239,7 @@ class Squaring {
     const auto largest = [&](Matrix& m) BOTRYS_LAMBDA {
       return engine_.largest([&](auto at) BOTRYS_LAMBDA { return size(m[at]); });
     };
-    const Mask lost = largest(bound) > scaled(0.01, largest(x));
+    const Mask lost = largest(bound) > scaled(0.001, largest(x));
 
     engine_.multiply(x, bound, product);
     engine_.multiply(bound, x, other);
@@ -237,7 +258,8 @@ class Squaring {
   }
 
   Engine& engine_;
-  Mask triangular_, may_cancel_;
+  Mask triangular_, may_cancel_, cancelled_{};
+  Real norm_of_a_;
   Real norm_ = splat<Real>(1);  ///< Of the result.
 };
 

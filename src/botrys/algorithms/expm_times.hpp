@@ -58,8 +58,7 @@ class ManyTimes {
     engine_.each([&](auto at) BOTRYS_LAMBDA { f[at] = scaled(t, powers_[1][at]); });
     Squaring<Engine> squaring(engine_, f, size(t) * plain_norm_);
 
-    const Int squarings =
-        larger(exponent(size(t * growth_ * splat<Real>(1 / most))), squaring.fewest());
+    const Int squarings = squaring.at_least(exponent(size(t * growth_ * splat<Real>(1 / most))), f);
     Real steps[count + 1] = {splat<Real>(1), PowerOfTwo<Real>(-squarings)(t)};
     BOTRYS_UNROLL for (int k = 2; k <= count; ++k) {
       steps[k] = steps[k - 1] * select(growth_ > 0, steps[1], Real{});

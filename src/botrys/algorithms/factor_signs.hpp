@@ -142,7 +142,7 @@ BOTRYS_INLINE bool cholesky_is_doubtful(const Team& team, Matrix<const T> a, Mat
 /// Whether a pivot has no correct digit, beside the sum of the sizes of its terms.
 template <class Real>
 BOTRYS_INLINE bool is_noise(Real pivot, Real terms, int n) {
-  const Real underflow = Format<Real>::smallest, overflow = Format<Real>::largest;
+  const Real underflow = terms > 0 ? Format<Real>::smallest : 0, overflow = Format<Real>::largest;
   return pivot <=
          power_of_two<Real>(-DoubtLimits<Real>{n}.noise()) * smaller(terms + underflow, overflow);
 }

@@ -33,8 +33,8 @@ struct PhiRecipe {
     const Conditioned<Engine> known = condition(engine, b);
     Squaring<Engine> squaring(engine, b, known.norm);
     MatrixInt<Engine> early{};
-    const MatrixInt<Engine> late = larger(
-        halvings_for(square_in_range(engine, b, powers[2], early), theta), squaring.fewest());
+    const MatrixInt<Engine> late =
+        squaring.at_least(halvings_for(square_in_range(engine, b, powers[2], early), theta), b);
     powers.complete(power_of_two<Real>(-late));
 
     // e is each function in turn, less its multiple of I.
@@ -77,7 +77,7 @@ struct PhiRecipe {
     // makes it as small as 2^-s, with no such loss.
     const Real cancelled = smaller(splat<Real>(256 * Format<typename Engine::Precision>::epsilon),
                                    PowerOfTwo<Real>(-(early + late))(splat<Real>(1.0 / 64)));
-    failed |= known.bad_input;
+    failed |= known.bad_input | squaring.overflowed();
     each_wanted([&](Matrix& result, int k) BOTRYS_LAMBDA {
       const bool is_exponential = k + problem.first == 0;
       if (any(known.balanced))

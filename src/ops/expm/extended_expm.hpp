@@ -54,19 +54,24 @@ class ExtendedExpm {
   }
 
   /// Overwrites the columns of y with their products by the transpose of the exponential. Returns
-  /// whether those are trusted.
+  /// whether those are trusted. One that has cancelled to nothing is, if its error is far below a
+  /// rounding of its column, and so of its terms.
   template <class Team>
   BOTRYS_INLINE bool apply_transposed(const Team& team, Matrix<W> y, int columns) const {
     bool trusted = true;
     const Matrix<W> x = product();  // a row for each copy, unless there is one entry
+    const Index shrinking =
+        smaller<Index>(0, largest_magnitude(team, n_, n_, result(0)) - Magnitude::of_one);
     for (int column = 0; column < columns; ++column) {
       team.each(n_ == 1 ? 1 : 2, n_, [&](Index copy, Index j) {
         W sum{};
         for (int i = 0; i < n_; ++i) sum = add_product(sum, matrix(copy, 0)(i, j), y(i, column));
         x(copy, j) = sum;
       });
-      trusted &=
-          n_ == 1 || agree(team, 1, n_, [&](int copy, Index, Index j) { return x(copy, j); });
+      trusted &= n_ == 1 || agree(
+                                team, 1, n_, [&](int copy, Index, Index j) { return x(copy, j); },
+                                largest_magnitude(team, n_, 1, y.from(0, column)) + shrinking -
+                                    56 * Magnitude::bit);
       team.each(n_, [&](Index j) { y(j, column) = x(0, j); });
     }
     return trusted;
@@ -101,16 +106,20 @@ class ExtendedExpm {
     shift(copy, k) = wanted;
   }
 
-  /// Whether entry(copy, i, j) is alike in both copies, or too small for any result to show it.
+  /// Whether entry(copy, i, j) is alike in both copies, or differs by a negligible magnitude, or by
+  /// one
+  /// too small for any result to show it.
   template <class Team, class Entry>
-  static BOTRYS_INLINE bool agree(const Team& team, int rows, int columns, Entry entry) {
+  static BOTRYS_INLINE bool agree(const Team& team, int rows, int columns, Entry entry,
+                                  Index negligible = 0) {
     const Index difference = largest_magnitude(team, rows, columns, [&](Index i, Index j) {
       return entry(plain, i, j) + times(Extended(-1), entry(perturbed, i, j));
     });
     const Index largest = largest_magnitude(team, rows, columns,
                                             [&](Index i, Index j) { return entry(plain, i, j); });
-    return difference <=
-           larger(largest - 7 * Magnitude::bit, Magnitude::of_one - 4096 * Magnitude::bit);
+    return difference <= negligible ||
+           difference <=
+               larger(largest - 7 * Magnitude::bit, Magnitude::of_one - 4096 * Magnitude::bit);
   }
 
   /// product() += a b
@@ -170,7 +179,8 @@ class ExtendedExpm {
     team.each(2 * n_, [&](Index e) { shifts_[e] = 1; });
   }
 
-  /// Changes each real by up to 2^-92 of itself, by a hash of its place and of the step.
+  /// Changes each real by up to 2^-92 of the largest term that made it, by a hash of its place and
+  /// of the step.
   template <class Team>
   BOTRYS_INLINE void perturb(const Team& team, int step) const {
     const Index rows = Index{companions_ + 1} * n_;
@@ -181,9 +191,10 @@ class ExtendedExpm {
           [&](Extended part) {
             state *= 0x9E3779B97F4A7C15U;
             state = (state ^ state >> 31) * 0xBF58476D1CE4E5B9U;
-            part.low +=
-                part.high * static_cast<double>(static_cast<std::int64_t>(state)) * 0x1p-155;
-            return part;
+            const double noise = static_cast<double>(static_cast<std::int64_t>(state)) * 0x1p-155;
+            return part.exponent > Extended::zero_exponent
+                       ? part + Extended(noise, 0, part.exponent)
+                       : part;
           },
           entry);
     });
