@@ -70,10 +70,11 @@ struct BlockedLu {
   static unsigned factor(W* a, Rows* pivots, W* diagonal, int n, int pitch,
                          Prefetcher& prefetcher) {
     Vector<T> largest[4] = {};  // chains that overlap in the pipeline
-    BOTRYS_ROLLED for (const W* column = a; column < a + n * pitch; column += pitch) {
+    BOTRYS_ROLLED for (int j = 0; j < n; ++j) {
+      const W* column = a + j * pitch;
       in_pieces<4>(0, n, [&](auto rows, int i) BOTRYS_LAMBDA {
         BOTRYS_UNROLL for (int r = 0; r < rows; ++r) {
-          largest[r] = larger_size(largest[r], size(column[i + r]));
+          largest[r] = larger(largest[r], size(column[i + r]));
         }
       });
     }
@@ -87,9 +88,9 @@ struct BlockedLu {
         factor_panel<panel>(a, pivots, diagonal, n, pitch, k, end, prefetcher);
       });
     });
-    return doubtful_lanes<T>(a, pivots, diagonal, n, pitch, panel_width,
-                             binade(larger_size(larger_size(largest[0], largest[1]),
-                                                larger_size(largest[2], largest[3]))));
+    return doubtful_lanes<T>(
+        a, pivots, diagonal, n, pitch, panel_width,
+        binade(larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]))));
   }
 
   static void solve(const W* lu, const Rows* pivots, int n, int pitch, W* b, int columns) {

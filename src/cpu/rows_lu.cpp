@@ -50,9 +50,10 @@ class Crout {
         above = select(lane_numbers<Keys>() > t, larger_size(above, row), above);
         pivots = select(lane_numbers<Keys>() == t, row, pivots);
       }
-      suspect |= (lane_numbers<Keys>() >= lead_ - j) &
-                 (!is_ordinary(pivots) | (binade(above) - binade(pivots) >= limits.cancellation()) |
-                  (binade(larger_size(above, pivots)) > largest_ + limits.growth()));
+      suspect |=
+          (lane_numbers<Keys>() >= lead_ - j) &
+          ((!is_ordinary(pivots)) | (binade(above) - binade(pivots) >= limits.cancellation()) |
+           (binade(larger_size(above, pivots)) > largest_ + limits.growth()));
     }
     int scales[last_tag + 1];
     return any(suspect) && lu_is_doubtful(Solo{}, a_.from(lead_, lead_), n, largest_, scales);

@@ -52,7 +52,9 @@ BOTRYS_INLINE auto largest_in_band(const Team& team, BandShape shape, Matrix<T> 
   return largest_integer(team, shape.n, [&](Index j) BOTRYS_LAMBDA {
     const Index first = larger<Index>(0, j - shape.above),
                 end = smaller<Index>(shape.n, j + shape.below + 1);
-    return largest_binade(Solo{}, a.from(first, j), end - first, 1);
+    LargestEntry<RealOf<T>> largest;
+    BOTRYS_ROLLED for (Index i = first; i < end; ++i) largest.include(a(i, j));
+    return largest.binade();
   });
 }
 
@@ -64,33 +66,43 @@ BOTRYS_INLINE auto band_is_doubtful(const Team& team, BandShape shape, Matrix<T>
   using Element = ElementOf<Real>;
   const Matrix<T> a = shape.square(storage);
   const BandCancellation<Element> small(shape.n);
-  const Int ceiling =
-      smaller(largest + LimitsFor<T>{1}.growth(), Int{} + 2 * Format<Element>::bias);
-  return largest_integer(team, shape.n, [&](Index column) BOTRYS_LAMBDA {
-           const int k = static_cast<int>(column), below = smaller(shape.below, shape.n - 1 - k);
-           const Real pivot = size(a(k, k));
-           Real in_u = pivot, in_l{};
-           BOTRYS_ROLLED for (int j = larger(0, k - shape.reach()); j < k; ++j) {
-             in_u = larger_size(in_u, size(a(j, k)));
-           }
-           MaskOf<Real> doubtful = (binade(in_u) > ceiling) | !is_ordinary(pivot);
+  const Real ceiling =
+      power_of_two<Real>(smaller(largest + (LimitsFor<T>{1}.growth() + 1 - Format<Element>::bias),
+                                 Int{} + Format<Element>::bias));
+  const auto is_doubtful = [&](int k) BOTRYS_LAMBDA {
+    const Real pivot = size(a(k, k));
+    Real in_u = pivot, all = pivot;  // the sum is for what is not finite
+    BOTRYS_ROLLED for (int j = larger(0, k - shape.reach()); j < k; ++j) {
+      in_u = larger(in_u, size(a(j, k)));
+      all += size(a(j, k));
+    }
+    MaskOf<Real> doubtful = (in_u >= ceiling) | (pivot < OrdinaryPivot<Element>::smallest);
 
-           const bool updated = k > 0 && shape.below > 0;
-           const Real u = updated ? small.of_row * size(a(k - 1, k)) : Real{},
-                      displaced = updated ? size(a(k, k - 1)) : Real{};
-           BOTRYS_ROLLED for (int t = 1; t <= below; ++t) {
-             const Real l = size(a(k + t, k)),
-                        own = updated && t < shape.below ? size(a(k + t, k - 1)) : Real{};
-             in_l = larger_size(in_l, l);
-             doubtful |= l * pivot < select(pivots(k, 0) == k + t + 1, displaced, own) * u;
-           }
-           doubtful |= !is_finite(in_l);
+    const int below = smaller(shape.below, shape.n - 1 - k);
+    const bool updated = k > 0 && shape.below > 0;
+    const Real u = updated ? small.of_row * size(a(k - 1, k)) : Real{},
+               displaced = updated ? size(a(k, k - 1)) : Real{};
+    Int offset = pivots(k, 0) - (k + 1);
+    BOTRYS_ROLLED for (int t = 1; t <= below; ++t) {
+      const Real l = size(a(k + t, k)),
+                 own = updated && t < shape.below ? size(a(k + t, k - 1)) : Real{};
+      all += l;
+      doubtful |= l * pivot < select((offset -= 1) == 0, displaced, own) * u;
+    }
 
-           const auto small_pivot = pivot < 4 * small.of_pivot * in_u;
-           if (any(small_pivot))
-             doubtful |= small_pivot & (pivot < small.of_pivot * largest_term(shape, a, pivots, k));
-           return select(doubtful, Int{} + 1, Int{});
-         }) != 0;
+    const auto small_pivot = pivot < 4 * small.of_pivot * in_u;
+    if (any(small_pivot))
+      doubtful |= small_pivot & (pivot < small.of_pivot * largest_term(shape, a, pivots, k));
+    return doubtful | !at_most(all, OrdinaryPivot<Element>::largest);
+  };
+  if constexpr (Alone<Team>) {
+    MaskOf<Real> doubtful{};
+    BOTRYS_ROLLED for (int k = 0; k < shape.n; ++k) doubtful |= is_doubtful(k);
+    return doubtful;
+  } else {
+    return team.max(shape.n, [&](Index k) -> bool { return is_doubtful(static_cast<int>(k)); }) !=
+           0;
+  }
 }
 
 }  // namespace botrys::detail

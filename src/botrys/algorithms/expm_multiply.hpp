@@ -81,7 +81,7 @@ class Action {
       }
 
       const Mask cancelled = small & (by_series_ | (x < tolerance_ * terms) |
-                                      (!graded_ & (x < 64 * Precision::epsilon * gain_ * b)));
+                                      ((!graded_) & (x < 64 * Precision::epsilon * gain_ * b)));
       const Mask underflowed =
           ((b > magnifies_underflow<typename Engine::Precision>)&(x < Precision::smallest * b)) |
           (by_series_ & (b > 0) & (b < Precision::smallest));

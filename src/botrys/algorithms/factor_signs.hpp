@@ -48,6 +48,33 @@ struct DoubtLimits {
 template <class T>
 using LimitsFor = DoubtLimits<ElementOf<RealOf<T>>>;
 
+/// The largest size of some entries, by whichever maximum is the cheapest. It may pass over a NaN.
+template <class Real>
+class LargestEntry {
+ public:
+  template <class T>
+  BOTRYS_INLINE void include(T entry) {
+    if constexpr (std::is_arithmetic_v<Real>) {
+      largest_ = larger(largest_, detail::binade(entry));
+    } else {
+      largest_ = larger(largest_, size(entry));
+    }
+  }
+
+  BOTRYS_INLINE void include(LargestEntry other) { largest_ = larger(largest_, other.largest_); }
+
+  BOTRYS_INLINE IntOf<Real> binade() const {
+    if constexpr (std::is_arithmetic_v<Real>) {
+      return largest_;
+    } else {
+      return detail::binade(largest_);
+    }
+  }
+
+ private:
+  std::conditional_t<std::is_arithmetic_v<Real>, int, Real> largest_{};
+};
+
 /// The binade of the largest entry.
 template <class Team, class Entries>
 BOTRYS_INLINE auto largest_binade(const Team& team, Entries a, Index rows, Index columns) {
@@ -55,14 +82,12 @@ BOTRYS_INLINE auto largest_binade(const Team& team, Entries a, Index rows, Index
                              [&](Index i, Index j) BOTRYS_LAMBDA { return size(a(i, j)); }));
 }
 
-/// The binade of the largest entry of U in column k, from row `first` to above the diagonal.
+/// The binade of the largest entry of U above the pivot in column k. A NaN there reaches the pivot.
 template <class Lu>
-BOTRYS_INLINE auto above_pivot(Lu lu, Index k, Index first = 0) {
-  decltype(size(lu(k, k))) largest{};
-  BOTRYS_UNROLL_BY_4 for (Index j = first; j < k; ++j) {
-    largest = larger_size(largest, size(lu(j, k)));
-  }
-  return binade(largest);
+BOTRYS_INLINE auto above_pivot(Lu lu, Index k) {
+  LargestEntry<decltype(size(lu(k, k)))> largest;
+  BOTRYS_UNROLL_BY_4 for (int j = 0; j < k; ++j) largest.include(lu(j, k));
+  return largest.binade();
 }
 
 /// Whether some pivot is far below its column of U, and still so once the rows are equilibrated,
@@ -128,7 +153,7 @@ BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, I
 /// is the binade of that entry of A. NaN in the factor reaches its diagonal.
 template <class Real>
 BOTRYS_INLINE MaskOf<Real> root_is_doubtful(Real root, IntOf<Real> diagonal, int limit) {
-  return !is_ordinary(root * root) | (diagonal - binade(root * root) >= limit);
+  return (diagonal - binade(root * root) >= limit) | !is_ordinary(root * root);
 }
 
 template <class Team, class T>

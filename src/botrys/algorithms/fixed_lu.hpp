@@ -31,6 +31,12 @@ struct FixedLu {
     return search;
   }
 
+  static BOTRYS_INLINE LargestEntry<RealOf<W>> largest_of(const W* column, int rows) {
+    LargestEntry<RealOf<W>> largest;
+    BOTRYS_UNROLL for (int i = 0; i < rows; ++i) largest.include(column[i]);
+    return largest;
+  }
+
   /// What an elimination saw on its way; see factor_signs.hpp.
   struct Signs {
     unsigned odd;      ///< A bit for each lane that met a pivot out of the ordinary.
@@ -42,20 +48,13 @@ struct FixedLu {
   template <class Progress>
   static BOTRYS_INLINE Signs factor(W* __restrict a, Rows* __restrict pivots,
                                     W* __restrict diagonal, int gap, Progress progress) {
-    using Bits = typename PivotSearch<W>::Bits;
     constexpr LimitsFor<W> limits{N};
-    constexpr int unit = Format<ElementOf<RealOf<W>>>::mantissa_bits;
-    const auto largest_of = [](const W* column, int rows) BOTRYS_LAMBDA {
-      Bits largest{};
-      BOTRYS_UNROLL for (int i = 0; i < rows; ++i) {
-        largest = larger(largest, PivotSearch<W>::key(column[i]));
-      }
-      return largest;
-    };
-    Bits in_a{}, in_u{}, widest_gap{};
-    if constexpr (limits.can_grow())
-      each_column(0, N,
-                  [&](int j) BOTRYS_LAMBDA { in_a = larger(in_a, largest_of(a + j * N, N)); });
+
+    LargestEntry<RealOf<W>> in_a, in_u;
+    if constexpr (limits.can_grow()) {
+      each_column(0, N, [&](int j) BOTRYS_LAMBDA { in_a.include(largest_of(a + j * N, N)); });
+    }
+    Rows widest_gap{};
 
     PivotRange<W> range;
     PivotSearch<W> search = search_column(a, 0);
@@ -66,9 +65,12 @@ struct FixedLu {
       const Rows row = pivots[k] = search.row;
       diagonal[k] = search.pivot;
       W* column = a + k * N;
-      const Bits above = largest_of(column, k);
-      if (k > 0) widest_gap = larger(widest_gap, above - search.best);
-      if (limits.can_grow()) in_u = larger(in_u, larger(above, search.best));
+      const auto above = largest_of(column, k);
+      if (k > 0) widest_gap = larger(widest_gap, above.binade() - binade(search.pivot));
+      if (limits.can_grow()) {
+        in_u.include(above);
+        in_u.include(search.pivot);
+      }
       W multipliers[N];
       BOTRYS_UNROLL for (int i = k + 1; i < N; ++i) {
         column[i] = multipliers[i] = select(row == i, column[k], column[i]) * inverse;
@@ -83,9 +85,8 @@ struct FixedLu {
                   [&](int j) BOTRYS_LAMBDA { eliminate(a + j * N, k, row, multipliers); });
     }
     const unsigned grown =
-        limits.can_grow() ? bits_of((in_u - in_a) >> unit >= limits.growth()) : 0;
-    return {range.odd_lanes(), grown | bits_of(widest_gap >> unit >= gap - 1),
-            static_cast<Rows>(in_a >> unit)};
+        limits.can_grow() ? bits_of(in_u.binade() - in_a.binade() > limits.growth()) : 0;
+    return {range.odd_lanes(), grown | bits_of(widest_gap >= gap), in_a.binade()};
   }
 
   static BOTRYS_INLINE void solve(const W* lu, const Rows* pivots, W* b) {

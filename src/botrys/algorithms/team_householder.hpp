@@ -61,15 +61,15 @@ BOTRYS_INLINE T add_range(T sum, int begin, int end, Add add) {
 template <class T, class Add>
 BOTRYS_INLINE T add_after_first(T sum, int length, Add add) {
   constexpr int run = 256;
+  if (__builtin_expect(length <= run, 1)) return add_range(sum, 1, length, add);
   T total{};
-  for (int begin = 1;; begin += run) {
-    const bool last = length - begin <= run;
-    sum = add_range(sum, begin, last ? length : begin + run, add);
-    if (last) return begin == 1 ? sum : total + sum;
+  BOTRYS_ROLLED for (int begin = 1; begin < length; begin += run) {
+    sum = add_range(sum, begin, length - begin > run ? begin + run : length, add);
     const T before = total;
     total = total + sum;
     sum = add_scaled(sum, -1, add_scaled(total, -1, before));
   }
+  return total + sum;
 }
 
 /// The squares of a column whose largest entries are near 1 or below. If they would underflow, they

@@ -72,8 +72,7 @@ class LeastSquares {
   }
 
   /// Unless their data is null, the norms of the residuals go to a column. A column of B that is
-  /// not
-  /// finite gives NaN.
+  /// not finite gives NaN.
   template <class Team>
   BOTRYS_INLINE void solve(const Team& team, int columns, Matrix<Real> residuals) const {
     Int* exponents = pivots_ + steps_;
