@@ -58,6 +58,16 @@ TEST_P(SecondLook, NeumannLaplacianOfAnyLength) {
   }
 }
 
+TEST_P(SecondLook, PeriodicLaplacianOfAnyLength) {
+  for (const int n : {3, 9, 100, 3000}) {
+    const auto weight = [&](int i) { return 1 + i % n * (i % n) % 7; };
+    const Dense t = Dense::from(n, 3, [&](int i, int d) {
+      return d == 1 ? weight(i) + weight(i + 1) : -weight(i + d / 2);
+    });
+    expect_statuses(tridiagonal_solve(own(), {t}, {ones(n)}, {.periodic = true}), {n});
+  }
+}
+
 TEST_P(SecondLook, IllConditionedMatricesAreSolved) {
   const int spread = variant().single ? 8 : 55;
   const Dense hilbert = Dense::from(13, 13, [](int i, int j) { return 1.0L / (i + j + 1); });

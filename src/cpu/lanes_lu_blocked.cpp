@@ -73,7 +73,7 @@ struct BlockedLu {
     BOTRYS_ROLLED for (int j = 0; j < n; ++j) {
       const W* column = a + j * pitch;
       in_pieces<4>(0, n, [&](auto rows, int i) BOTRYS_LAMBDA {
-        BOTRYS_UNROLL for (int r = 0; r < rows; ++r) {
+        BOTRYS_UNROLL for (int r = 0; r < decltype(rows)::value; ++r) {
           largest[r] = larger(largest[r], size(column[i + r]));
         }
       });
