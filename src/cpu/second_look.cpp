@@ -5,10 +5,10 @@
 namespace botrys::detail::cpu {
 
 template <class Problem>
-Needs run(const Problem& doubtful, JobRange jobs, std::byte* scratch) {
+Needs run(const Problem& problem, JobRange jobs, std::byte* scratch) {
   Arena arena(scratch);
-  SecondLook<decltype(doubtful.problem)> look(doubtful.problem, arena);
-  if (!arena.measuring()) doubtful.settle(Solo{}, look, jobs.begin, jobs.end);
+  SecondLook<decltype(problem.problem)> look(problem.problem, arena);
+  if (!arena.measuring()) problem.settle(Solo{}, look, jobs.begin, jobs.end);
   return {larger(arena.used(), Arena::alignment), 1};
 }
 

@@ -27,9 +27,10 @@ struct FrechetRecipe {
     // For a direction of length 1, the errors are those of F. A much smaller derivative has
     // cancelled, or underflowed.
     const auto largest = largest_entry(engine, a.derivative);
-    failed |= f.faults.failed() | overflows<Engine>(restore(largest)) |
-              ((length > 0) & (largest < 256 * Format<Precision>::epsilon * f.largest)) |
-              ((length > magnifies_underflow<Precision>)&(largest < Format<Precision>::smallest));
+    failed |= f.faults.failed();
+    failed |= overflows<Engine>(restore(largest));
+    failed |= (length > 0) & (largest < 256 * Format<Precision>::epsilon * f.largest);
+    failed |= (largest < Format<Precision>::smallest) & (length > magnifies_underflow<Precision>);
     engine.each([&](auto at) BOTRYS_LAMBDA { a.derivative[at] = restore(a.derivative[at]); });
 
     port.each_member([&]() BOTRYS_LAMBDA {

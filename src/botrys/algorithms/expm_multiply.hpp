@@ -85,8 +85,8 @@ class Action {
       const Mask underflowed =
           ((b > magnifies_underflow<typename Engine::Precision>)&(x < Precision::smallest * b)) |
           (by_series_ & (b > 0) & (b < Precision::smallest));
-      return port.store_column(j, result,
-                               cancelled | underflowed | overflows<Engine>(x) | !is_finite(b));
+      const Mask overflowed = overflows<Engine>(x), bad_b = !is_finite(b);
+      return port.store_column(j, result, cancelled | underflowed | overflowed | bad_b);
     }
   }
 

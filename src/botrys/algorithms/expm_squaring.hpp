@@ -118,8 +118,8 @@ class Squaring {
 
     if (!any(checked)) return inaccurate;
     norm_ = one_norm(engine_, e);
-    return inaccurate |
-           (checked & !overflowed() & !(terms / cancellation() <= norm_ + Precision::smallest));
+    const Mask cancelled = !(terms / cancellation() <= norm_ + Precision::smallest);
+    return inaccurate | (checked & cancelled & !overflowed());
   }
 
  private:

@@ -135,7 +135,8 @@ BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, I
   constexpr int small_pivot = 1, unsound = 2;
   const Int sign = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
     const Int pivot = binade(lu(k, k)), above = above_pivot(lu, k);
-    return select((larger(above, pivot) > ceiling) | !is_ordinary(size(lu(k, k))), Int{} + unsound,
+    const auto grown = larger(above, pivot) > ceiling;
+    return select(grown | !is_ordinary(size(lu(k, k))), Int{} + unsound,
                   select(above - pivot >= cancellation, Int{} + small_pivot, Int{}));
   });
   auto doubtful = sign == unsound;
@@ -153,7 +154,8 @@ BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, I
 /// is the binade of that entry of A. NaN in the factor reaches its diagonal.
 template <class Real>
 BOTRYS_INLINE MaskOf<Real> root_is_doubtful(Real root, IntOf<Real> diagonal, int limit) {
-  return (diagonal - binade(root * root) >= limit) | !is_ordinary(root * root);
+  const MaskOf<Real> cancelled = diagonal - binade(root * root) >= limit;
+  return cancelled | !is_ordinary(root * root);
 }
 
 template <class Team, class T>

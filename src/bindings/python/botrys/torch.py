@@ -55,7 +55,7 @@ class Expm(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
 
 
 def frechet(a: Tensor, e: Tensor) -> Tensor:
-    """The derivative of expm at a along e, as a corner of an exponential, which autograd follows."""
+    """The derivative at a along e, as a corner of an exponential, which autograd follows."""
     n = a.shape[-1]
     rows = [torch.cat(row, -1) for row in ((a, e), (torch.zeros_like(a), a))]
     return expm(torch.cat(rows, -2))[..., :n, n:]
