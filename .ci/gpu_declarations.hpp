@@ -14,6 +14,7 @@ enum Error { runtimeSuccess };
 enum { runtimeFuncAttributeMaxDynamicSharedMemorySize };
 const char* runtimeGetErrorString(Error error);
 Error runtimeSetDevice(int device);
+Error runtimeMemsetAsync(void* memory, int value, unsigned long bytes, void* stream);
 Error runtimeFuncSetAttribute(const void* kernel, int attribute, int value);
 Error runtimeLaunchKernel(const void* kernel, unsigned blocks, int threads, void** parameters,
                           unsigned long bytes, void* stream);
