@@ -94,22 +94,24 @@ BOTRYS_INLINE auto above_pivot(Lu lu, Index k) {
 /// which spares matrices whose rows merely differ in scale. The scale of a row is the largest entry
 /// that it has or that was subtracted from it. So a row that has cancelled as a whole is found too.
 /// `scales` has room for n. interchange(k) applies to it those that L had yet to undergo in step k.
-template <class Team, class Lu, class Int, class Interchange>
-BOTRYS_INLINE auto has_cancelled_pivot(const Team& team, Lu lu, int n, Int* scales,
+template <class Team, class Lu, class Scale, class Interchange>
+BOTRYS_INLINE auto has_cancelled_pivot(const Team& team, Lu lu, int n, Scale* scales,
                                        Interchange interchange) {
   using T = std::decay_t<decltype(lu(0, 0))>;
+  using Int = IntOf<RealOf<T>>;
   constexpr int one = Format<ElementOf<RealOf<T>>>::bias;
   const int limit = LimitsFor<T>{n}.cancellation();
-  team.each(n, [&](Index i) BOTRYS_LAMBDA { scales[i] = Int{}; });
+  team.each(n, [&](Index i) BOTRYS_LAMBDA { scales[i] = Scale{}; });
   BOTRYS_ROLLED for (int k = 0; k < n; ++k) {
     interchange(k);
     const Int scale = largest_integer(team, n - k, [&](Index j) BOTRYS_LAMBDA {
-      return larger(scales[k], binade(lu(k, k + j)));
+      return larger<Int>(scales[k], binade(lu(k, k + j)));
     });
     team.each(n - k, [&](Index i) BOTRYS_LAMBDA {
       // A multiplier that may have underflowed counts as one that is not yet negligible.
       const Int multiplier = larger(binade(lu(k + i, k)), Int{} + limit) - one;
-      scales[k + i] = i == 0 ? scale : larger(scales[k + i], scale + multiplier);
+      scales[k + i] =
+          static_cast<Scale>(i == 0 ? scale : larger<Int>(scales[k + i], scale + multiplier));
     });
   }
   return largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
@@ -126,8 +128,8 @@ BOTRYS_INLINE auto has_cancelled_pivot(const Team& team, Lu lu, int n, Int* scal
 
 /// Whether the factors lu(i, j) of a matrix, whose largest entry has the binade `largest`, need a
 /// second look. The last two arguments are those of has_cancelled_pivot.
-template <class Team, class Lu, class Int, class Interchange>
-BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, Int* scales,
+template <class Team, class Lu, class Int, class Scale, class Interchange>
+BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, Scale* scales,
                                   Interchange interchange) {
   const LimitsFor<std::decay_t<decltype(lu(0, 0))>> limits{n};
   const int cancellation = limits.cancellation();

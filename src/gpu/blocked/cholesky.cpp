@@ -24,8 +24,10 @@ struct BlockedCholesky : Sheet<T, Class> {
     sheet.start_load(a, problem.batch, job, member, lower_triangle);
     if constexpr (!Own::on_chip) clear_above_diagonal(sheet);
     sheet.finish_load(a, member);
-    int* in_a = sheet.notes->scales;
-    sheet.each(0, sheet.n, [&](int k) BOTRYS_LAMBDA { in_a[k] = binade(real_part(sheet(k, k))); });
+    short* in_a = sheet.notes->scales;
+    sheet.each(0, sheet.n, [&](int k) BOTRYS_LAMBDA {
+      in_a[k] = static_cast<short>(binade(real_part(sheet(k, k))));
+    });
     sheet.sync();
     const auto tile = [&](int k) BOTRYS_LAMBDA { factor_tile(sheet, k); };
     const auto rows = [&](int k) BOTRYS_LAMBDA {

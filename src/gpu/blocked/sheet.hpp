@@ -50,8 +50,9 @@ template <class T, int Size>
 struct alignas(16) PivotNotes {
   T inverses[Size];   ///< Of the diagonal.
   int indices[Size];  ///< LAPACK's pivots, or the order of the rows.
-  int scales[Size];   ///< Binades, for the signs of doubt.
-  int maxima[8];      ///< One for each warp.
+  short
+      scales[Size];  ///< Binades, for the signs of doubt. As int they would cost a block at n = 96.
+  int maxima[8];     ///< One for each warp.
   /// The rows from which a panel took its pivots, and to which it sent those in their places.
   Run<int, tile_size> sources, targets;
 };

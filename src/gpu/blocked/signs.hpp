@@ -39,7 +39,7 @@ BOTRYS_DEVICE bool sheet_is_doubtful(const SomeSheet& sheet, const Coefficients<
                                      Member source) {
   const SheetTeam<SomeSheet> team{sheet};
   const int n = sheet.n;
-  int* scales = sheet.notes->scales;
+  short* scales = sheet.notes->scales;
   const auto lu = [&](int i, int j) BOTRYS_LAMBDA { return sheet(i, j); };
   const auto interchange = [&](int first) BOTRYS_LAMBDA {
     if (!ByPanels || first % tile_size != 0) return;
