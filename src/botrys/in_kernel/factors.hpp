@@ -19,12 +19,19 @@ template <class Team, class T>
 BOTRYS_INLINE int judge(const Team& team, Matrix<T> lu, int n, Eliminated eliminated,
                         Singular singular) {
   if (eliminated.status < 0) return eliminated.status;
+  const LimitsFor<T> limits{n};
+  // Multipliers are at most 2, so a pivot within these binades of its column is far above its
+  // noise.
+  const int harmless = limits.noise() - ceil_log2(n) - 3;
   const int worst = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
-    ColumnSigns<RealOf<T>> signs;
-    for (Index j = 0; j < k; ++j) signs.include(size(lu(k, j)), size(lu(j, k)));
     const RealOf<T> pivot = size(lu(k, k));
-    if (signs.has_grown(pivot, eliminated.largest, n)) return n + 1;
-    return counts_as_zero(singular, pivot, signs.terms, n) ? n - static_cast<int>(k) : 0;
+    const int above = above_pivot(lu, k);
+    if (limits.can_grow() && larger(above, binade(pivot)) > eliminated.largest + limits.growth())
+      return n + 1;
+    if (binade(pivot) > larger(above - harmless, 0)) return 0;
+    RealOf<T> terms = 0;
+    BOTRYS_ROLLED for (Index j = 0; j < k; ++j) terms += size(lu(k, j)) * size(lu(j, k));
+    return counts_as_zero(singular, pivot, terms, n) ? n - static_cast<int>(k) : 0;
   });
   if (worst == 0) return status::success;
   if (worst > n) return status::inaccurate;
