@@ -19,6 +19,27 @@ if(Kokkos_DIR)
   get_filename_component(BOTRYS_KOKKOS_LIBRARIES "${Kokkos_DIR}/../.." ABSOLUTE)
 endif()
 
+foreach(backend IN ITEMS SYCL OPENMPTARGET OPENACC HPX)
+  if(Kokkos_ENABLE_${backend})
+    message(FATAL_ERROR "botrys has no kernels for the ${backend} back end of the Kokkos in ${Kokkos_DIR}. "
+                        "Set Kokkos_ROOT to one with only Serial, OpenMP, Threads, CUDA or HIP.")
+  endif()
+endforeach()
+foreach(backend IN ITEMS CUDA HIP)
+  if(Kokkos_ENABLE_${backend}_RELOCATABLE_DEVICE_CODE)
+    message(FATAL_ERROR "botrys cannot link relocatable device code. Use a Kokkos that was built with "
+                        "Kokkos_ENABLE_${backend}_RELOCATABLE_DEVICE_CODE=OFF.")
+  endif()
+endforeach()
+if(TARGET Kokkos::kokkoscore)
+  get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+endif()
+if(kokkos_type STREQUAL STATIC_LIBRARY AND (BUILD_SHARED_LIBS OR BOTRYS_ENABLE_C OR BOTRYS_ENABLE_FORTRAN))
+  message(FATAL_ERROR "Kokkos is a static library, so a shared botrys would hold a second copy of its state. "
+                      "Build Kokkos with BUILD_SHARED_LIBS=ON. Or build botrys with BUILD_SHARED_LIBS=OFF, "
+                      "and without its libraries for C and Fortran, which are always shared.")
+endif()
+
 set(BOTRYS_HAS_GPU OFF)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   set(BOTRYS_HAS_GPU ON)

@@ -36,8 +36,9 @@ add_library(botrys
   dispatch/overlap.cpp dispatch/qr.cpp dispatch/ragged.cpp
   dispatch/ragged_sizes.cpp dispatch/rcond.cpp dispatch/solve.cpp
   dispatch/solve_adjoint.cpp dispatch/status.cpp dispatch/subsets.cpp
-  dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp dispatch/workspace.cpp team/band.cpp
-  team/cholesky.cpp team/gemm.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
+  dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp 
+  runtime/allocation.cpp runtime/host.cpp runtime/workspace.cpp team/band.cpp
+  team/cholesky.cpp team/gemm.cpp team/league.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
 if(BOTRYS_VENDORS)
   list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
   target_sources(botrys PRIVATE ${libraries}

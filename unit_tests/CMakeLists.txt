@@ -14,17 +14,19 @@ target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
 
 add_executable(unit_tests
   band_driver.cpp band_shapes_test.cpp driver.cpp function_driver.cpp fast_math_test.cpp guest_test.cpp
-  in_kernel_driver.cpp
+  host_program_test.cpp in_kernel_driver.cpp
   limits_test.cpp main.cpp misuse_test.cpp ragged_test.cpp shapes_test.cpp status_test.cpp)
 target_link_libraries(unit_tests PRIVATE numerical_tests botrys::botrys)
 botrys_uses_kokkos(unit_tests)
+set_source_files_properties(host_program_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS BOTRYS_TEST_LAPACK=$<BOOL:${BOTRYS_HAS_LAPACK}>)
 set_source_files_properties(fast_math_test.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
 
 foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large MiddleSizes Lu Triangular Cholesky Gemm Qr Expm ExpmCorpus
                        Tridiagonal Banded BlockTridiagonal BandShapes Shapes Misuse Overlap Status Version Guest
                        Family InKernel Ragged/* Pointers RaggedMisuse Differential LapackRatios Limits
                        Reproducible HostileSolve HostileFunction SecondLook BlockTridiagonalSolve
-                       FastMath/*)
+                       FastMath/* HostProgram)
   string(REPLACE "/*" "" name ${suite})
   add_test(NAME ${name} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -63,6 +65,9 @@ foreach(sentence IN LISTS sentences)
                        PASS_REGULAR_EXPRESSION "static.assert[^\n]*botrys[^\n]*${sentence}")
 endforeach()
 
+add_test(NAME Configure
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/configure.cmake)
 add_test(NAME InstalledPackage
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
                  -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}

@@ -1,7 +1,7 @@
 // botrys as a guest in another program: labels, fences, memory, threads and graphs.
 #include <thread>
 
-#include "dispatch/workspace.hpp"
+#include "runtime/workspace.hpp"
 #include "views.hpp"
 
 namespace test {
@@ -116,7 +116,8 @@ TEST(Guest, WorkspaceDoesNotGrowWithTheBatch) {
       return plan.workspace_bytes;
     };
     EXPECT_EQ(needs(100'000), needs(10'000'000'000));
-    EXPECT_LE(needs(10'000'000'000), 128 << 20);
+    const std::size_t threads = botrys::detail::is_gpu<Exec> ? 0 : Exec{}.concurrency();
+    EXPECT_LE(needs(10'000'000'000), (128 + 32 * threads) << 20);
   }
 }
 
@@ -128,8 +129,8 @@ TEST(Guest, StaleWorkspaceLeavesNoTrace) {
       work.run(exec);
       const auto expected = work.results();
       const std::size_t bytes = work.plan(exec).workspace_bytes;
-      auto* stale =
-          reinterpret_cast<unsigned char*>(botrys::detail::lease_workspace(exec, bytes).data);
+      auto* stale = reinterpret_cast<unsigned char*>(
+          botrys::detail::lease_workspace(botrys::detail::executor_of(exec), bytes).data);
       Kokkos::deep_copy(View<unsigned char*>(stale, bytes), 0xff);  // NaN, and -1
       work.clear();
       work.run(exec);
@@ -202,6 +203,45 @@ TEST(Guest, ReplaysFromAGraph) {
     cudaGraphExecDestroy(runnable);
     cudaGraphDestroy(graph);
   }
+}
+
+TEST(Guest, NeverFreesAWorkspaceThatAGraphHasCaptured) {
+  const auto instances = Kokkos::Experimental::partition_space(Exec{}, std::vector<int>(40, 1));
+  const Exec& exec = instances[0];
+  const Work work(5, 90, Path::team);
+  work.run(Exec{});
+  const auto expected = work.results();
+  botrys::detail::lease_workspace(exec, 200 << 20);
+
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  ASSERT_EQ(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
+  work.run(exec);
+  ASSERT_EQ(cudaStreamEndCapture(exec.cuda_stream(), &graph), cudaSuccess);
+  ASSERT_EQ(cudaGraphInstantiate(&runnable, graph, 0), cudaSuccess);
+
+  botrys::detail::lease_workspace(exec, 300 << 20);
+  std::size_t of_others = 0;
+  for (std::size_t i = 1; i < instances.size(); ++i)
+    botrys::detail::lease_workspace(instances[i], 128 << 20);
+  for (std::size_t i = 1; i < instances.size(); ++i)
+    of_others += botrys::workspace_size(instances[i]);
+  EXPECT_LE(of_others, (1024 + 128) << 20);
+  EXPECT_EQ(botrys::workspace_size(exec), 500 << 20);
+  work.clear();
+  ASSERT_EQ(cudaGraphLaunch(runnable, exec.cuda_stream()), cudaSuccess);
+  EXPECT_TRUE(work.results() == expected);
+  cudaGraphExecDestroy(runnable);
+  cudaGraphDestroy(graph);
+  for (const Exec& each : instances) botrys::release_workspace(each);
+}
+
+TEST(Guest, FollowsNoIndexIntoAnEmptyBatch) {
+  Work work(0, 8);
+  work.only = on_device<int>({0, 1});
+  botrys::expm(Exec{}, work.a, work.f, work.info, {.only = work.only});
+  EXPECT_THAT([&] { botrys::summarize(Exec{}, work.info); }, is_refused_with("has 0 members"));
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
 }
 
 TEST(Guest, RefusesIndicesInHostMemory) {

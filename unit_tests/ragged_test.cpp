@@ -205,6 +205,47 @@ TEST(RaggedMisuse, IsRefusedBeforeAnythingIsWritten) {
   EXPECT_EQ(elements(x), before);
 }
 
+/// Each of 2 I x = b, at two sizes. Members 0 and 3, the first of their sizes, have no A, and 4 no
+/// X.
+TEST(RaggedMisuse, ANullPointerIsNeverFollowed) {
+  const Exec exec{};
+  for (const int large : {7, 40, 300}) {
+    const std::vector<int> each{2, 2, 2, large, large, large};
+    const ragged::Sizes sizes(exec, on_device(each));
+    std::vector<double> entries;
+    for (const int n : each) {
+      for (int e = 0; e < n * n; ++e) entries.push_back(e % (n + 1) == 0 ? 2 : 0);
+    }
+    const auto a = on_device(entries), b = on_device(std::vector(sizes.vector_entries(), 6.0)),
+               x = on_device(std::vector(sizes.vector_entries(), 7.0));
+    std::vector<double*> to_a, to_x;
+    std::vector<double> expected;
+    for (std::size_t m = 0, entry = 0; m < each.size(); entry += each[m] * each[m], ++m) {
+      to_a.push_back(m % 3 == 0 ? nullptr : a.data() + entry);
+      to_x.push_back(m == 4 ? nullptr : x.data() + expected.size());
+      expected.insert(expected.end(), each[m], m % 3 == 0 ? NAN : m == 4 ? 7 : 3);
+    }
+    const auto as_words = [](const std::vector<double*>& list) {
+      std::vector<std::intptr_t> words;
+      for (double* address : list) words.push_back(reinterpret_cast<std::intptr_t>(address));
+      return on_device(words);
+    };
+    const auto of_a = as_words(to_a), of_x = as_words(to_x);
+    const auto info = on_device(std::vector(6, 9));
+    const auto solve = [&] {
+      ragged::solve(exec, sizes, pointers<double>(of_a, 0), b, pointers<double>(of_x, 0), info);
+    };
+    if (!botrys::detail::is_gpu<Exec>) {
+      EXPECT_THAT(solve, is_refused_with("pointer 0 of A is null"));
+      continue;
+    }
+    solve();
+    constexpr int null = botrys::status::null_pointer;
+    EXPECT_THAT(elements(info), testing::ElementsAre(null, 0, 0, null, null, 0));
+    EXPECT_THAT(elements(x), testing::Pointwise(testing::NanSensitiveDoubleEq(), expected));
+  }
+}
+
 TEST(RaggedMisuse, NothingAtAllIsFine) {
   const Exec exec{};
   const View<double*> none;

@@ -11,7 +11,8 @@ namespace botrys {
 namespace ragged {
 
 /// An address for each member. The array and what it points to must be in memory that the execution
-/// space can access, and outputs must not overlap; neither can be checked.
+/// space can access, and outputs must not overlap; neither can be checked. A null pointer throws on
+/// the host, and on a GPU gives its member the status `null_pointer`.
 template <class T>
 struct Pointers {
   using value_type = T;
@@ -112,7 +113,7 @@ template <class Exec, class A, class B, class X, detail::InfoArgument Info = det
 void solve(const Exec& exec, const Sizes& sizes, const A& a, const B& b, const X& x,
            const Info& info = {}, const Options& options = {}) {
   using namespace detail;
-  dispatch(exec, sizes, ragged_sides<Exec>(RaggedKind::solve, a, b, x, info), options);
+  dispatch(executor_of(exec), sizes, ragged_sides<Exec>(RaggedKind::solve, a, b, x, info), options);
 }
 
 /// In place.
@@ -121,7 +122,7 @@ void lu_factor(const Exec& exec, const Sizes& sizes, const A& a, const Pivots& p
                const Info& info = {}, const Options& options = {}) {
   using namespace detail;
   dispatch(
-      exec, sizes,
+      executor_of(exec), sizes,
       with_pivots<Exec, true>(ragged_map<Exec>(RaggedKind::lu_factor, a, "A", a, info), pivots),
       options);
 }
@@ -132,7 +133,7 @@ void lu_solve(const Exec& exec, const Sizes& sizes, const LU& lu, const Pivots& 
               const X& x, const Info& info = {}, const Options& options = {}) {
   using namespace detail;
   dispatch(
-      exec, sizes,
+      executor_of(exec), sizes,
       with_pivots<Exec, false>(ragged_sides<Exec>(RaggedKind::lu_solve, lu, b, x, info), pivots),
       options);
 }
@@ -141,7 +142,8 @@ template <class Exec, class A, class X, detail::InfoArgument Info = detail::NoIn
 void inverse(const Exec& exec, const Sizes& sizes, const A& a, const X& x, const Info& info = {},
              const Options& options = {}) {
   using namespace detail;
-  dispatch(exec, sizes, ragged_map<Exec>(RaggedKind::inverse, a, "A_inverse", x, info), options);
+  dispatch(executor_of(exec), sizes, ragged_map<Exec>(RaggedKind::inverse, a, "A_inverse", x, info),
+           options);
 }
 
 /// X = alpha op(A) B + beta X, where B and X are packed as those of `solve` are.
@@ -153,14 +155,14 @@ void gemm(const Exec& exec, const Sizes& sizes, typename A::non_const_value_type
   RaggedArguments arguments = ragged_sides<Exec>(RaggedKind::gemm, a, b, x, NoInfo{});
   arguments.alpha = alpha;
   arguments.beta = beta;
-  dispatch(exec, sizes, arguments, options);
+  dispatch(executor_of(exec), sizes, arguments, options);
 }
 
 template <class Exec, class A, class F, detail::InfoArgument Info = detail::NoInfo>
 void expm(const Exec& exec, const Sizes& sizes, const A& a, const F& f, const Info& info = {},
           const Options& options = {}) {
   using namespace detail;
-  dispatch(exec, sizes, ragged_map<Exec>(RaggedKind::expm, a, "F", f, info), options);
+  dispatch(executor_of(exec), sizes, ragged_map<Exec>(RaggedKind::expm, a, "F", f, info), options);
 }
 
 }  // namespace ragged

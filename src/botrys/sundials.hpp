@@ -42,19 +42,31 @@ struct BlockMatrix {
   static BlockMatrix& of(SUNMatrix matrix) { return *static_cast<BlockMatrix*>(matrix->content); }
 
   auto as_cells(N_Vector vector) const {
-    if (static_cast<std::size_t>(N_VGetLength(vector)) != blocks.extent(0) * blocks.extent(1))
+    if (vector == nullptr ||
+        static_cast<std::size_t>(N_VGetLength(vector)) != blocks.extent(0) * blocks.extent(1))
       throw std::invalid_argument("botrys::sundials: a vector does not have the matrix's size");
+    sunrealtype* data = is_gpu<Exec> ? N_VGetDeviceArrayPointer(vector)
+                        : vector->ops->nvgetarraypointer != nullptr ? N_VGetArrayPointer(vector)
+                                                                    : nullptr;
+    if (data == nullptr && blocks.size() > 0)
+      throw std::invalid_argument(
+          "botrys::sundials: a vector has no data in the instance's memory");
     return Kokkos::View<sunrealtype**, Kokkos::LayoutRight, typename Exec::memory_space>(
-        is_gpu<Exec> ? N_VGetDeviceArrayPointer(vector) : N_VGetArrayPointer(vector),
-        blocks.extent(0), blocks.extent(1));
+        data, blocks.extent(0), blocks.extent(1));
   }
 
-  /// Calls f(), and waits, since the vectors may have a stream of their own.
+  /// SUNDIALS does not say on which stream a vector or a Jacobian is still being written.
+  static void wait_for_all_streams() {
+    if (is_gpu<Exec>) Kokkos::fence();
+  }
+
+  /// Calls f(), and waits before and after, since the vectors may have a stream of their own.
   template <class F>
   int finish(F f) const {
     return guarded([&] {
+      wait_for_all_streams();
       f();
-      exec.fence();
+      executor_of(exec).fence();
       return 0;
     });
   }
@@ -69,6 +81,30 @@ struct BlockMatrix {
       entries[row * n + row % n] += 1;
     }
   };
+
+  /// A becomes factor * A + B. A is not read if the factor is 0, and a null B stands for zeros.
+  struct ScaleAdd {
+    sunrealtype *a, factor;
+    const sunrealtype* b;
+
+    KOKKOS_FUNCTION void operator()(Index e) const {
+      a[e] = (factor == 0 ? 0 : factor * a[e]) + (b == nullptr ? 0 : b[e]);
+    }
+  };
+
+  int scale_add(sunrealtype factor, const BlockMatrix* b) const {
+    return finish([&] {
+      if (b != nullptr &&
+          (b->blocks.extent(0) != blocks.extent(0) || b->blocks.extent(1) != blocks.extent(1)))
+        throw std::invalid_argument("botrys::sundials: two matrices differ in shape");
+      for_each_index("botrys::sundials[scale]", exec, static_cast<Index>(blocks.size()),
+                     ScaleAdd{blocks.data(), factor, b == nullptr ? nullptr : b->blocks.data()});
+    });
+  }
+
+  static bool are_alike(SUNMatrix a, SUNMatrix b) {
+    return a != nullptr && b != nullptr && a->ops->clone == b->ops->clone;
+  }
 
   static void set(SUNMatrix_Ops ops) {
     ops->getid = [](SUNMatrix) { return SUNMATRIX_CUSTOM; };
@@ -85,18 +121,19 @@ struct BlockMatrix {
       delete &of(a);
       SUNMatFreeEmpty(a);
     };
-    ops->zero = [](SUNMatrix a) {
-      return of(a).finish([&] { Kokkos::deep_copy(of(a).exec, of(a).blocks, 0); });
-    };
+    ops->zero = [](SUNMatrix a) { return of(a).scale_add(0, nullptr); };
     ops->copy = [](SUNMatrix a, SUNMatrix b) {
-      return of(a).finish([&] { Kokkos::deep_copy(of(a).exec, of(b).blocks, of(a).blocks); });
+      return are_alike(a, b) ? of(b).scale_add(0, &of(a)) : -1;
+    };
+    ops->scaleadd = [](sunrealtype factor, SUNMatrix a, SUNMatrix b) {
+      return are_alike(a, b) ? of(a).scale_add(factor, &of(b)) : -1;
     };
     ops->scaleaddi = [](sunrealtype factor, SUNMatrix a) {
       const BlockMatrix& own = of(a);
       return own.finish([&] {
-        Kokkos::parallel_for("botrys::sundials[scale]",
-                             Range<Exec>(own.exec, 0, own.blocks.extent(0) * own.blocks.extent(1)),
-                             ScaleAddIdentity{own.blocks.data(), factor, own.blocks.extent_int(1)});
+        for_each_index("botrys::sundials[scale]", own.exec,
+                       static_cast<Index>(own.blocks.extent(0) * own.blocks.extent(1)),
+                       ScaleAddIdentity{own.blocks.data(), factor, own.blocks.extent_int(1)});
       });
     };
     ops->matvec = [](SUNMatrix a, N_Vector x, N_Vector y) {
@@ -123,6 +160,7 @@ struct BlockSolver {
   template <class F>
   int judge(const Exec& exec, int failure, F f) {
     return guarded([&] {
+      Matrix::wait_for_all_streams();
       f();
       last = botrys::summarize(exec, info);
       return last.failed > 0 ? failure : 0;

@@ -61,6 +61,6 @@ void dispatch(const Exec& exec, BandArguments arguments, const Options& options)
 }
 
 #define BOTRYS_INSTANTIATE(Exec) template void dispatch(const Exec&, BandArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -12,7 +12,7 @@ const char* name(Path path) {
 namespace detail {
 
 void require_cpu_instructions() {
-  static const char* const missing = cpu::missing_instructions();
+  const char* const missing = cpu::missing_instructions();
   if (missing != nullptr) {
     throw std::runtime_error(std::string("botrys: this CPU lacks ") + missing +
                              "; build botrys with a BOTRYS_CPU_ARCH that it has");

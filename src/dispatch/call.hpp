@@ -11,7 +11,8 @@
 #include "dispatch/checks.hpp"
 #include "dispatch/launch.hpp"
 #include "dispatch/subsets.hpp"
-#include "dispatch/workspace.hpp"
+#include "runtime/guest.hpp"
+#include "runtime/workspace.hpp"
 
 namespace botrys::detail {
 
@@ -44,7 +45,7 @@ inline Index least_turns(int n, Index columns) {
   return ceil_div(tuning::least_columns(n), std::max<Index>(columns, 1));
 }
 
-/// Held while a call launches its kernels: its turn, and its region for Kokkos Tools.
+/// Held while a call launches its kernels: its region for Kokkos Tools.
 class CallScope {
  public:
   CallScope(const char* call, Path path);
@@ -53,7 +54,6 @@ class CallScope {
   ~CallScope();
 
  private:
-  std::unique_lock<std::mutex> turn_ = take_turn();
   bool watched_ = Kokkos::Tools::profileLibraryLoaded();
 };
 
@@ -180,9 +180,12 @@ class Call : public Checks {
     }
     const CallScope scope(name(), path_);
     if (!ragged_) check_subset(exec_, name(), batch_, in_place_);
+    // A GPU reports the indices of `.only` later, and an empty batch has no member to read instead.
+    if (batch_.size() > 0 && batch_.outer * batch_.inner == 0) return;
     launch.run(name(), lease_workspace(exec_, bytes).data);
   }
 
+  const gpu::Guest<Exec> guest_{};
   const Exec& exec_;
   const Options& options_;
   std::array<Operand*, 12> operands_{};

@@ -26,6 +26,6 @@ void dispatch(const Exec& exec, CholeskyArguments arguments, const Options& opti
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, CholeskyArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

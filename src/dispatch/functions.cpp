@@ -97,6 +97,6 @@ void dispatch(const Exec& exec, FunctionArguments arguments, const Options& opti
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, FunctionArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -50,6 +50,6 @@ void dispatch(const Exec& exec, const GemmArguments& arguments, const Options& o
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, const GemmArguments&, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

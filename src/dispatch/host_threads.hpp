@@ -1,9 +1,9 @@
-// Spreads the jobs of a CPU kernel over the threads of a host execution space.
+// Spreads the jobs of a CPU kernel over the threads of a host call.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
-#include <botrys/core/kokkos.hpp>
+#include <botrys/core/host.hpp>
 
 #include "cpu/cpu.hpp"
 #include "tuning/paths.hpp"
@@ -19,7 +19,7 @@ class HostThreads {
     const cpu::Needs needs = cpu::run(problem, {}, nullptr);
     const Index steps = ceil_div(problem.batch.jobs(), needs.jobs_in_step);
     const double worth_waking = problem.multiplications() / tuning::cpu_work_per_thread;
-    const auto have_room = static_cast<Index>(tuning::workspace_budget / 2 / needs.scratch_bytes);
+    const Index have_room = tuning::cpu_threads_with_room(concurrency, needs.scratch_bytes);
     threads_ = std::min<Index>({concurrency, steps, have_room});
     if (worth_waking < static_cast<double>(threads_)) threads_ = static_cast<Index>(worth_waking);
     threads_ = std::max<Index>(threads_, 1);
@@ -33,20 +33,19 @@ class HostThreads {
   std::size_t workspace_bytes() const { return threads_ * scratch_bytes_; }
 
   /// label() names the kernel.
-  template <class Exec, class Label, class Problem>
-  void run(const Exec& exec, Label label, const Problem& problem, std::byte* workspace) const {
+  template <class Label, class Problem>
+  void run(const Host& host, Label label, const Problem& problem, std::byte* workspace) const {
     const Index jobs = problem.batch.jobs();
-    // A parallel region takes longer than a small call.
+    // Even making the label takes long beside a small call.
     if (threads_ == 1 && !Kokkos::Tools::profileLibraryLoaded())
       return void(cpu::run(problem, {0, jobs}, workspace));
-    std::atomic<Index> next = threads_ * chunk_;
-    const auto work = [&](Index thread) {
-      for (Index first = thread * chunk_; first < jobs; first = next.fetch_add(chunk_)) {
+    std::atomic<Index> taken = 0;
+    host.on_threads(label(), threads_, [&](Index thread, Index threads) {
+      for (Index first = thread * chunk_; first < jobs; first = (threads + taken++) * chunk_) {
         cpu::run(problem, {first, std::min(first + chunk_, jobs)},
                  workspace + thread * scratch_bytes_);
       }
-    };
-    Kokkos::parallel_for(label(), Range<Exec>(exec, 0, threads_).set_chunk_size(1), work);
+    });
   }
 
  private:

@@ -57,6 +57,6 @@ void dispatch(const Exec& exec, LeastSquaresArguments arguments, const Options& 
 #define BOTRYS_INSTANTIATE(Exec)                                    \
   template void dispatch(const Exec&, QrArguments, const Options&); \
   template void dispatch(const Exec&, LeastSquaresArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -6,6 +6,9 @@
 #include <botrys/ragged.hpp>
 
 #include "dispatch/checks.hpp"
+#include "dispatch/null_pointers.hpp"
+#include "runtime/guest.hpp"
+#include "runtime/workspace.hpp"
 #include "tuning/paths.hpp"
 
 namespace botrys::detail {
@@ -50,7 +53,7 @@ class RaggedCall : Checks {
     Plan whole;
     for (const auto& group : *sizes_.groups_) {
       Plan own;
-      run(exec, group.n, {group.members, path, &own});
+      run(exec, operands_of(group.n), {group.members, path, &own});
       whole = {own.path, std::max(whole.workspace_bytes, own.workspace_bytes)};
     }
     return whole;
@@ -64,7 +67,10 @@ class RaggedCall : Checks {
     const Index threads = is_gpu<Exec> ? 1 : exec.concurrency();
     const Index bytes =
         sizes_.matrix_entries() * std::max(all_.a.element_bytes, all_.a.pointee_bytes);
-    const Index rounds = is_gpu<Exec> ? 1 : 1 + bytes / (tuning::ragged_window * threads);
+    const bool screens = is_gpu<Exec> && has_pointers();
+    const Index rounds = screens        ? 1 + sizes_.count() / NullPointerScreen::most_members
+                         : is_gpu<Exec> ? 1
+                                        : 1 + bytes / (tuning::ragged_window * threads);
     for (Index round = 0; round < rounds; ++round) {
       for (const auto& group : *sizes_.groups_) {
         const Index count = group.members.operand().extent[Operand::inner],
@@ -75,7 +81,7 @@ class RaggedCall : Checks {
         if (edge(round) == edge(round + 1)) continue;
         Options options{group.members, path};
         options.only.narrow(edge(round), edge(round + 1));
-        run(exec, group.n, options);
+        screens ? run_screened(exec, group.n, options) : run(exec, operands_of(group.n), options);
       }
     }
   }
@@ -146,23 +152,46 @@ class RaggedCall : Checks {
     return part;
   }
 
+  NullPointerScreen::Operands operands_of(int n) const {
+    return {of_size(all_.result, n, !all_.b), of_size(all_.a, n, true), of_size(all_.b, n, false),
+            of_size(all_.pivots, n, false), all_.info};
+  }
+
+  bool has_pointers() const {
+    return all_.a.pointee_bytes + all_.result.pointee_bytes + all_.b.pointee_bytes +
+               all_.pivots.pointee_bytes >
+           0;
+  }
+
   template <class Exec>
-  void run(const Exec& exec, int n, const Options& options) const {
-    const Operand a = of_size(all_.a, n, true), result = of_size(all_.result, n, !all_.b);
-    const Operand b = of_size(all_.b, n, false), pivots = of_size(all_.pivots, n, false);
+  void run_screened(const Exec& exec, int n, const Options& options) const {
+    [[maybe_unused]] const gpu::Guest<Exec> guest{};
+    NullPointerScreen::Operands operands = operands_of(n), counted = operands;
+    Arena counting;
+    const NullPointerScreen sized(counted, options.only.operand(), counting);
+    const Lease memory = lease_workspace(exec, counting.used());
+    Arena arena(memory.data);
+    const NullPointerScreen screen(operands, options.only.operand(), arena);
+    for_each_index("botrys::ragged[null pointers]", exec, screen.count(), screen);
+    run(exec, operands, {screen.kept(), options.path});
+  }
+
+  template <class Exec>
+  void run(const Exec& exec, const NullPointerScreen::Operands& operands,
+           const Options& options) const {
+    const auto& [result, a, b, pivots, info] = operands;
     if (all_.kind == Kind::lu_factor) {
-      dispatch(exec, LuArguments{all_.scalar, a, result, pivots, all_.info}, options);
+      dispatch(exec, LuArguments{all_.scalar, a, result, pivots, info}, options);
     } else if (all_.kind == Kind::gemm) {
       dispatch(exec, GemmArguments{all_.scalar, a, b, result, op_, Op::none, all_.alpha, all_.beta},
                options);
     } else if (all_.kind == Kind::expm) {
       dispatch(exec,
-               FunctionArguments{Function::expm, "botrys::expm", all_.scalar, a, result, all_.info},
+               FunctionArguments{Function::expm, "botrys::expm", all_.scalar, a, result, info},
                options);
     } else {
       const SolveKind kind = pivots ? SolveKind::lu : b ? SolveKind::general : SolveKind::inverse;
-      dispatch(exec, SolveArguments{kind, all_.scalar, a, b, result, all_.info, op_, pivots},
-               options);
+      dispatch(exec, SolveArguments{kind, all_.scalar, a, b, result, info, op_, pivots}, options);
     }
   }
 
@@ -186,6 +215,6 @@ void dispatch(const Exec& exec, const ragged::Sizes& sizes, const RaggedArgument
 #define BOTRYS_INSTANTIATE(Exec)                                                    \
   template void dispatch(const Exec&, const ragged::Sizes&, const RaggedArguments&, \
                          const ragged::Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <botrys/core/ragged_sizes.hpp>
 #include <climits>
 #include <map>
@@ -22,8 +23,12 @@ auto allocate(std::size_t size) {
 template <class Exec>
 auto uploaded(const Exec& exec, std::vector<Index> values) {
   auto view = allocate<Exec>(values.size());
-  Kokkos::deep_copy(exec, view, OnHost(values.data(), values.size()));
-  exec.fence();
+  if constexpr (detail::is_gpu<Exec>) {
+    Kokkos::deep_copy(exec, view, OnHost(values.data(), values.size()));
+    exec.fence();
+  } else {
+    std::ranges::copy(values, view.data());
+  }
   return view;
 }
 
@@ -45,10 +50,9 @@ Sizes::Integers Sizes::read(const Exec& exec, const detail::Operand& list, bool 
   if (on_host) {
     exec.fence();
     for (Index i = 0; i < stored.size; ++i) values[i] = stored[i];
-  } else {
+  } else if constexpr (detail::is_gpu<Exec>) {
     const auto wide = allocate<Exec>(values.size());
-    Kokkos::parallel_for("botrys::ragged::Sizes", detail::Range<Exec>(exec, 0, stored.size),
-                         Widen{stored, wide.data()});
+    detail::for_each_index("botrys::ragged::Sizes", exec, stored.size, Widen{stored, wide.data()});
     Kokkos::deep_copy(exec, OnHost(values.data(), values.size()), wide);
     exec.fence();
   }
@@ -106,6 +110,6 @@ void Sizes::group(const Exec& exec, const Integers& members) {
   template Sizes::Integers Sizes::read(const Exec&, const detail::Operand&, bool); \
   template void Sizes::set(const Exec&, Integers);                                 \
   template void Sizes::group(const Exec&, const Integers&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::ragged

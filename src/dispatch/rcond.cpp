@@ -119,6 +119,6 @@ void dispatch(const Exec& exec, RcondArguments arguments, const Options& options
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, RcondArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -166,9 +166,8 @@ struct SolveAdjoint {
   static void guard(const team::Kernels<Exec>& kernels, SolveProblem<T> whole,
                     Gradients<T> gradients, Statuses solved) {
     const Index first = kernels.first;
-    Kokkos::parallel_for(
-        kernels.label, without_waiting(Range<Exec>(kernels.exec, 0, kernels.count)),
-        KOKKOS_LAMBDA(Index m) {
+    for_each_index(
+        kernels.label, kernels.exec, kernels.count, KOKKOS_LAMBDA(Index m) {
           const Member member = whole.batch.at(first + m);
           if (!member) return;
           const int forecast = gradients.forecast(first + m, member);
@@ -229,6 +228,6 @@ void dispatch(const Exec& exec, SolveAdjointArguments arguments, const Options& 
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, SolveAdjointArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

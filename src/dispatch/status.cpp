@@ -2,7 +2,9 @@
 
 #include "dispatch/checks.hpp"
 #include "dispatch/subsets.hpp"
-#include "dispatch/workspace.hpp"
+#include "runtime/guest.hpp"
+#include "runtime/workspace.hpp"
+#include "tuning/paths.hpp"
 
 namespace botrys {
 namespace detail {
@@ -25,8 +27,7 @@ template <class Exec>
 bool any_failed(const Exec& exec, const Batch& batch, Statuses info) {
   const Lease pinned = lease_pinned(exec, sizeof(int));
   int* any = new (pinned.data) int(0);
-  Kokkos::parallel_for("botrys::summarize[any]", Range<Exec>(exec, 0, batch.size()),
-                       NoteFailure{batch, info, any});
+  for_each_index("botrys::summarize[any]", exec, batch.size(), NoteFailure{batch, info, any});
   exec.fence();
   return *any != 0;
 }
@@ -62,23 +63,23 @@ std::string explain(const Summary& summary) {
 template <class Exec>
 Summary summarize(const Exec& exec, const Operand& info) {
   Checks("botrys::summarize").whole(info, info);
-  const auto turn = take_turn();
+  [[maybe_unused]] const gpu::Guest<Exec> guest{};
   const Batch batch{info.extent[Operand::outer], info.extent[Operand::inner]};
-  const Range<Exec> all(exec, 0, batch.size());
+
   Summary summary;
   if constexpr (is_gpu<Exec>) {
     const bool failed = any_failed(exec, batch, info.as<int>());
     throw_subset_fault(exec);
     if (!failed) return summary;
   }
-  Kokkos::parallel_reduce("botrys::summarize[count]", all, CountFailures{batch, info.as<int>()},
-                          Kokkos::Sum<Index>(summary.failed));
-  exec.fence();
+  reduce_indices("botrys::summarize[count]", exec, batch.size(),
+                 CountFailures{batch, info.as<int>()}, Kokkos::Sum<Index>(summary.failed),
+                 tuning::cpu_work_per_thread);
   if (summary.failed > 0) {
     FirstFailure::value_type first;
-    Kokkos::parallel_reduce("botrys::summarize[first]", all,
-                            FindFirstFailure{batch, info.as<int>()}, FirstFailure(first));
-    exec.fence();
+    reduce_indices("botrys::summarize[first]", exec, batch.size(),
+                   FindFirstFailure{batch, info.as<int>()}, FirstFailure(first),
+                   tuning::cpu_work_per_thread);
     summary.first = first.val;
     summary.code = first.loc;
   }
@@ -86,7 +87,7 @@ Summary summarize(const Exec& exec, const Operand& info) {
 }
 
 #define BOTRYS_INSTANTIATE(Exec) template Summary summarize(const Exec&, const Operand&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace detail
 
@@ -102,6 +103,8 @@ std::string describe(int code) {
       return "its result would be inaccurate";
     case status::bad_pivots:
       return "a pivot index is out of range";
+    case status::null_pointer:
+      return "one of its pointers is null";
     case status::no_room:
       return "its scratch memory or workspace is too small";
     case status::bad_shape:
@@ -113,7 +116,14 @@ std::string describe(int code) {
   }
 }
 
-Failure::Failure(const Summary& summary)
-    : std::runtime_error(detail::explain(summary)), summary_(summary) {}
+Failure::Failure(const Summary& summary, std::int64_t inner)
+    : std::runtime_error(detail::explain(summary)), summary_(summary), inner_(inner) {}
+
+Failure::Failure(const Summary& summary, const std::string& text)
+    : std::runtime_error(text), summary_(summary) {}
+
+Failure Failure::in_batch_from(std::int64_t first) const {
+  return Failure({summary_.failed, first * inner_ + summary_.first, summary_.code}, inner_);
+}
 
 }  // namespace botrys

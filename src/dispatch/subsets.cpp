@@ -4,8 +4,9 @@
 #include <stdexcept>
 #include <string>
 
-#include <botrys/core/per_queue.hpp>
-#include "dispatch/workspace.hpp"
+#include "runtime/allocation.hpp"
+#include "runtime/per_queue.hpp"
+#include "runtime/workspace.hpp"
 #include "team/kernels.hpp"
 
 namespace botrys::detail {
@@ -27,20 +28,11 @@ void throw_if_set(const Fault& fault) {
                 : ", but the batch has " + std::to_string(fault.members) + " members"));
 }
 
-using PinnedFaults = PerQueue<Kokkos::View<Fault, PinnedSpace>>;
-
-/// The queue's note, in memory that both sides reach; null if it has none and none is to be made.
-Fault* pinned_fault(Queue queue, bool make) {
-  return PinnedFaults::with_entries([&](auto& entries) -> Fault* {
-    for (auto& entry : entries) {
-      if (entry.queue == queue) return entry.state.data();
-    }
-    if (!make) return nullptr;
-    entries.push_back({queue, Kokkos::View<Fault, PinnedSpace>(Kokkos::view_alloc(
-                                  Kokkos::WithoutInitializing, "botrys::subset_fault"))});
-    return new (entries.back().state.data()) Fault;
-  });
-}
+/// A queue's note, in memory that both sides reach.
+struct PinnedFault {
+  Allocation block{Memory::pinned, sizeof(Fault)};
+  Fault* fault = new (block.data()) Fault;
+};
 
 using Word = unsigned;
 constexpr Index word_bits = 32;
@@ -79,18 +71,20 @@ void check_subset(const Exec& exec, const char* call, const Batch& batch, bool i
   throw_subset_fault(exec);
   const Index members = batch.outer * batch.inner;
   Fault on_host;
-  Fault* fault = is_gpu<Exec> ? pinned_fault(queue_of(exec), true) : &on_host;
+  Fault* fault = &on_host;
+  if constexpr (is_gpu<Exec>) fault = PerQueue<PinnedFault>::of(exec, Keep::until_released)->fault;
   const std::size_t bytes = subset_workspace(batch, in_place);
   const Lease workspace = lease_workspace(exec, bytes);
   auto* seen = reinterpret_cast<Word*>(workspace.data);
   Index first = 0;
   do {
     if (seen != nullptr) {
-      Kokkos::parallel_for("botrys::only[clear]", Range<Exec>(exec, 0, bytes / sizeof(Word)),
-                           team::Clear<Word>{seen});
+      for_each_index("botrys::only[clear]", exec, bytes / sizeof(Word), team::Clear<Word>{seen},
+                     tuning::cpu_work_per_thread);
     }
-    Kokkos::parallel_for("botrys::only[check]", Range<Exec>(exec, 0, batch.only.size),
-                         CheckIndices{call, batch.only, members, first, seen, fault});
+    for_each_index("botrys::only[check]", exec, batch.only.size,
+                   CheckIndices{call, batch.only, members, first, seen, fault},
+                   tuning::cpu_work_per_thread);
     first += window;
   } while (seen != nullptr && first < members);
   throw_if_set(on_host);
@@ -98,15 +92,15 @@ void check_subset(const Exec& exec, const char* call, const Batch& batch, bool i
 
 template <class Exec>
 void throw_subset_fault(const Exec& exec) {
-  Fault* fault = is_gpu<Exec> ? pinned_fault(queue_of(exec), false) : nullptr;
-  if (fault == nullptr || fault->call == nullptr) return;
+  const auto note = is_gpu<Exec> ? PerQueue<PinnedFault>::find(queue_of(exec)) : nullptr;
+  if (note == nullptr || note->fault->call == nullptr) return;
   exec.fence();  // so that the kernel that found it has stopped writing
-  throw_if_set(std::exchange(*fault, {}));
+  throw_if_set(std::exchange(*note->fault, {}));
 }
 
 #define BOTRYS_INSTANTIATE(Exec)                                            \
   template void check_subset(const Exec&, const char*, const Batch&, bool); \
   template void throw_subset_fault(const Exec&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

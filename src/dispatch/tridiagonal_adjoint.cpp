@@ -138,6 +138,6 @@ void dispatch(const Exec& exec, TridiagonalAdjointArguments arguments, const Opt
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, TridiagonalAdjointArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

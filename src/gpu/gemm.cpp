@@ -80,7 +80,10 @@ using Interleaved =
 template <>
 void run(const GpuSpace& exec, const std::string& label, const GemmProblem<T>& problem) {
   const int n = static_cast<int>(std::max({problem.rows, problem.columns, problem.depth}));
-  const bool has_room = device_of(exec).shared_bytes >= Interleaved<tuning::gpu_limit>::bytes;
+  bool has_room = false;
+  with_size<tuning::gpu_limit>(n, [&]<int N>(Constant<N> /*size*/) {
+    has_room = Interleaved<N>::bytes <= device_of(exec).shared_bytes;
+  });
   if (has_room && (problem.a.interleaved() || problem.c.interleaved())) {
     launch_by_size<Interleaved>(exec, label, problem, n);
   } else {

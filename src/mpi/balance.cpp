@@ -75,6 +75,7 @@ std::vector<double> gifts_of(int giver, const std::vector<double>& loads) {
 Balance balance(const botrys::mpi::Shards& shards, const Instance& instance, const Checks& checks,
                 const Array& costs) {
   const Communicator& comm = shards.communicator();
+  const DefaultFloatingPoint floating_point;
   const Index members = shards.size();
   const bool costed = comm.reduce(costs ? 1 : 0, MPI_MAX) != 0 && members > 0;
   auto load = static_cast<double>(members);
@@ -98,7 +99,7 @@ Balance balance(const botrys::mpi::Shards& shards, const Instance& instance, con
   };
   Balance result;
   result.kept = advance_to_mark();
-  std::vector<Index> given(comm.size()), taken(comm.size());
+  std::vector<std::array<Index, 2>> given(comm.size()), taken(comm.size());  // first and count
   for (int r = 0; r < comm.size(); ++r) {
     const Index first = cut;
     mark += gifts[r];
@@ -111,10 +112,11 @@ Balance balance(const botrys::mpi::Shards& shards, const Instance& instance, con
     result.kept = members;
   }
 
-  for (const Share& share : result.shares) given[share.peer] = share.count;
-  check(MPI_Alltoall(given.data(), 1, MPI_INT64_T, taken.data(), 1, MPI_INT64_T, comm.get()));
+  for (const Share& share : result.shares)
+    given[share.peer] = {shards.begin() + share.first, share.count};
+  check(MPI_Alltoall(given.data(), 2, MPI_INT64_T, taken.data(), 2, MPI_INT64_T, comm.get()));
   for (int r = 0; r < comm.size(); ++r) {
-    if (taken[r] > 0) result.shares.push_back({r, 0, taken[r]});
+    if (const auto [first, count] = taken[r]; count > 0) result.shares.push_back({r, first, count});
   }
   return result;
 }

@@ -11,7 +11,8 @@ namespace botrys::detail::mpi {
 /// Successive members of one rank that another works on.
 struct Share {
   int peer;
-  Index first, count;
+  Index first;  ///< For its owner, in the owner's shard; for its helper, in the whole batch.
+  Index count;
 };
 
 /// A rank gives or takes, never both. Shares are in the order of their peers, and all ranks' shares

@@ -1,5 +1,7 @@
 #include "mpi/communicator.hpp"
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <string>
 
@@ -10,6 +12,7 @@ namespace {
 
 struct Report {
   bool misuse = false;
+  Summary failures;  ///< Of a Failure.
   char text[1023] = "an exception of unknown type";
 };
 
@@ -19,6 +22,8 @@ Report report_of(const std::exception_ptr& fault) {
     std::rethrow_exception(fault);
   } catch (const std::exception& error) {
     report.misuse = dynamic_cast<const std::invalid_argument*>(&error) != nullptr;
+    if (const auto* failure = dynamic_cast<const Failure*>(&error))
+      report.failures = failure->summary();
     report.text[std::string_view(error.what()).copy(report.text, sizeof report.text - 1)] = 0;
   } catch (...) {  // the default text serves
   }
@@ -67,12 +72,28 @@ Communicator::~Communicator() {
   if (MPI_Finalized(&finished) == MPI_SUCCESS && finished == 0) MPI_Comm_free(&comm_);
 }
 
+void Communicator::begin(const char* call) const {
+  const auto mark = static_cast<Index>(std::hash<std::string_view>{}(call));
+  Index ends[] = {mark, ~mark};
+  reduce(ends, MPI_MAX);
+  if (ends[0] == ~ends[1]) return;
+  std::array<char, 64> name{};
+  std::string_view(call).copy(name.data(), name.size() - 1);
+  const auto names = from_all(name);
+  const auto other =
+      std::ranges::find_if(names, [&](const auto& each) { return each != names[0]; });
+  Checks("botrys::mpi")
+      .fail(std::string("all ranks must make the same call, but rank 0 is in ") + names[0].data() +
+            " and rank " + std::to_string(other - names.begin()) + " in " + other->data());
+}
+
 void Communicator::throw_together(const std::exception_ptr& fault) const {
   const int culprit = static_cast<int>(reduce(fault ? rank_ : size_, MPI_MIN));
   if (culprit == size_) return;
   const Report report = from(culprit, rank_ == culprit ? report_of(fault) : Report{});
   const std::string text = report.text + (" (on rank " + std::to_string(culprit) + ")");
   if (report.misuse) throw_with(std::invalid_argument(text), fault);
+  if (report.failures.failed > 0) throw_with(Failure(report.failures, text), fault);
   throw_with(std::runtime_error(text), fault);
 }
 

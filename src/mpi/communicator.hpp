@@ -3,7 +3,7 @@
 
 #include <mpi.h>
 
-#include <botrys/core/descriptor.hpp>
+#include <botrys/status.hpp>
 #include <exception>
 #include <span>
 #include <vector>
@@ -24,6 +24,18 @@ void attempt(std::exception_ptr& fault, F f) {
   }
 }
 
+/// Likewise for work on a chunk, whose first member has this index in the whole batch.
+template <class F>
+void attempt_on_chunk(std::exception_ptr& fault, Index first, F f) {
+  attempt(fault, [&] {
+    try {
+      f();
+    } catch (const Failure& failure) {
+      throw failure.in_batch_from(first);
+    }
+  });
+}
+
 class Communicator {
  public:
   explicit Communicator(MPI_Comm callers);
@@ -35,8 +47,12 @@ class Communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
 
-  /// If any rank has a fault, all throw that of the lowest: as std::invalid_argument if it is one,
-  /// and else as std::runtime_error. A rank's own fault is nested in what it throws.
+  /// The first step of each call. All ranks throw std::invalid_argument unless they make the same
+  /// one.
+  void begin(const char* call) const;
+
+  /// If any rank has a fault, all throw that of the lowest: as std::invalid_argument or Failure if
+  /// it is one, and else as std::runtime_error. A rank's own fault is nested in what it throws.
   void throw_together(const std::exception_ptr& fault) const;
 
   /// Runs f, which must not communicate, and throws on all ranks if it throws on any.

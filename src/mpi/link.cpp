@@ -79,7 +79,7 @@ void Link::give() {
   }
 }
 
-bool Link::take(const Callable& work) {
+bool Link::take(const ChunkWork& work) {
   retire(worked_);
   for (; started_ < std::min(chunks_, retired_ + Traffic::slots); ++started_) {
     for (std::size_t a = 0; a < traffic_->arguments.size(); ++a) {
@@ -94,7 +94,7 @@ bool Link::take(const Callable& work) {
   for (const Argument& chunk : slot(worked_).chunks) {
     if (!chunk.read) spoil(traffic_->instance, chunk);
   }
-  work(slot(worked_).chunks);
+  work(share_.first + worked_ * traffic_->chunk, slot(worked_).chunks);
   post(worked_++, false, true);
   return true;
 }

@@ -9,6 +9,9 @@
 
 namespace botrys::detail::mpi {
 
+/// Takes the index in the whole batch of the first member of some chunks.
+using ChunkWork = std::function<void(Index first, std::span<const Argument> chunks)>;
+
 /// What all links of one map have in common.
 struct Traffic {
   static constexpr int slots = 4;
@@ -38,7 +41,7 @@ class Link {
   /// Moves on at the owner's end.
   void give();
   /// Moves on at the helper's end, and returns whether it worked on a chunk.
-  bool take(const Callable& work);
+  bool take(const ChunkWork& work);
 
  private:
   struct Slot {

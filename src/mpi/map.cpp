@@ -18,6 +18,7 @@ const Checks checks("botrys::mpi::map");
 Traffic agree_on(const Shards& shards, const Instance& instance, std::span<Argument> arguments,
                  Index wanted_chunk) {
   const Communicator& comm = shards.communicator();
+  comm.begin(checks.name());
   comm.require_same(checks.name(), "the number of Views", std::ssize(arguments));
   comm.require_same(checks.name(), ".chunk", wanted_chunk);
   if (wanted_chunk < 0) checks.fail(".chunk is " + std::to_string(wanted_chunk));
@@ -78,7 +79,7 @@ class Links {
   bool are_done() const { return closed_ == balance_.shares.size(); }
 
   /// Returns whether it worked on a chunk.
-  bool advance(const Callable& work) {
+  bool advance(const ChunkWork& work) {
     bool worked = false;
     for (std::size_t i = 0; i < open_.size(); ++i) {
       std::optional<Link>& link = open_[i];
@@ -122,8 +123,8 @@ void map(const Shards& shards, const Instance& instance, std::span<Argument> arg
   // After a fault this rank still passes on all that it is due to, so that no other is left
   // waiting.
   std::exception_ptr fault;
-  const Callable work = [&](std::span<const Argument> chunks) {
-    attempt(fault, [&] { callable(chunks); });
+  const ChunkWork work = [&](Index first, std::span<const Argument> chunks) {
+    attempt_on_chunk(fault, first, [&] { callable(chunks); });
     instance.fence();
   };
   std::vector<Argument> own = traffic.arguments;
@@ -133,7 +134,7 @@ void map(const Shards& shards, const Instance& instance, std::span<Argument> arg
         links->are_done() ? plan.kept - done : std::min(traffic.chunk, plan.kept - done);
     for (std::size_t a = 0; a < own.size(); ++a)
       static_cast<Array&>(own[a]) = traffic.arguments[a].slice(done, count);
-    work(own);
+    work(shards.begin() + done, own);
     done += count;
   }
   comm.throw_together(fault);

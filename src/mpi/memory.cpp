@@ -8,6 +8,13 @@
 #endif
 
 namespace botrys::detail::mpi {
+namespace {
+
+Lease lease_on_gpu(const Instance& instance, std::size_t bytes) {
+  return lease_workspace(executor_of(instance.gpu), bytes);
+}
+
+}  // namespace
 
 bool is_gpu_aware() {
   [[maybe_unused]] const std::string_view space = GpuSpace::name();
@@ -31,13 +38,12 @@ bool is_gpu_aware() {
 }
 
 Lease lease_buffers(const Instance& instance, std::size_t bytes) {
-  return instance.on_gpu ? lease_workspace(instance.gpu, bytes)
-                         : lease_workspace(Kokkos::DefaultHostExecutionSpace{}, bytes);
+  return instance.on_gpu ? lease_on_gpu(instance, bytes) : lease_workspace(Host(1), bytes);
 }
 
 Lease lease_staging(const Instance& instance, bool on_device, std::size_t bytes) {
-  if (!on_device) return lease_workspace(Kokkos::DefaultHostExecutionSpace{}, bytes);
-  return is_gpu_aware() ? lease_workspace(instance.gpu, bytes) : lease_pinned(instance.gpu, bytes);
+  if (!on_device) return lease_workspace(Host(1), bytes);
+  return is_gpu_aware() ? lease_on_gpu(instance, bytes) : lease_pinned(instance.gpu, bytes);
 }
 
 }  // namespace botrys::detail::mpi

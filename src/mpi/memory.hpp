@@ -1,9 +1,9 @@
 // The memory that MPI can reach.
 #pragma once
 
-#include "dispatch/workspace.hpp"
 #include "mpi/communicator.hpp"
 #include "mpi/packing.hpp"
+#include "runtime/workspace.hpp"
 
 namespace botrys::detail::mpi {
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <botrys/core/kokkos.hpp>
+#include <botrys/core/host.hpp>
 #include <botrys/mpi/shards.hpp>
 #include <cmath>
 
@@ -27,6 +27,7 @@ Shards::Shards(MPI_Comm comm)
     : communicator_(std::make_shared<Communicator>(comm)), starts_(communicator_->size() + 1) {}
 
 Shards::Shards(MPI_Comm comm, Index total) : Shards(comm) {
+  communicator_->begin("botrys::mpi::Shards");
   check_total(*communicator_, total);
   for (int r = 0; r <= ranks(); ++r)
     starts_[r] = total / ranks() * r + std::min<Index>(r, total % ranks());
@@ -34,7 +35,9 @@ Shards::Shards(MPI_Comm comm, Index total) : Shards(comm) {
 
 Shards Shards::by_weight(MPI_Comm comm, Index total, double weight) {
   Shards shards(comm);
+  shards.communicator_->begin("botrys::mpi::Shards::by_weight");
   check_total(*shards.communicator_, total);
+  const detail::DefaultFloatingPoint floating_point;
   std::vector<long double> before{0};
   for (const double given : shards.communicator_->from_all(weight)) {
     if (!std::isfinite(given) || given < 0)
@@ -53,6 +56,7 @@ Shards Shards::by_weight(MPI_Comm comm, Index total, double weight) {
 
 Shards Shards::from_local(MPI_Comm comm, Index count) {
   Shards shards(comm);
+  shards.communicator_->begin("botrys::mpi::Shards::from_local");
   const std::vector<Index> counts = shards.communicator_->from_all(count);
   for (int r = 0; r < shards.ranks(); ++r) {
     if (counts[r] < 0)

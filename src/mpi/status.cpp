@@ -5,13 +5,14 @@
 
 namespace botrys::detail::mpi {
 
-Summary summarize(const botrys::mpi::Shards& shards, const Array& info,
+Summary summarize(const char* call, const botrys::mpi::Shards& shards, const Array& info,
                   const std::function<Summary()>& own_summary) {
   const Communicator& comm = shards.communicator();
+  comm.begin(call);
   const Array model = comm.from(first_holder(shards), info);
   Summary own;
   comm.together([&] {
-    check_shape(Checks("botrys::mpi::summarize"), info, shards.size(), model, first_holder(shards));
+    check_shape(Checks(call), info, shards.size(), model, first_holder(shards));
     own = own_summary();
   });
   const Index failed = comm.reduce(own.failed, MPI_SUM);

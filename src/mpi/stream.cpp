@@ -15,6 +15,7 @@ void stream(const botrys::mpi::Shards& shards, const Instance& instance,
             const botrys::mpi::StreamOptions& options) {
   const Communicator& comm = shards.communicator();
   const Checks checks("botrys::mpi::stream");
+  comm.begin(checks.name());
   Index chunk = 0;
   Lease memory;
   std::vector<void*> buffers(member_bytes.size());
@@ -34,6 +35,7 @@ void stream(const botrys::mpi::Shards& shards, const Instance& instance,
     };
     memory = lease_buffers(instance, lay_out({}));
     lay_out(Arena(memory.data));
+    instance.fence();  // earlier calls may still be working in that memory
   });
 
   enum { members, faults };
@@ -45,7 +47,9 @@ void stream(const botrys::mpi::Shards& shards, const Instance& instance,
     check(MPI_Iallreduce(own, sums, 2, MPI_INT64_T, MPI_SUM, comm.get(), &request));
     for (int summed = 0; summed == 0; check(MPI_Test(&request, &summed, MPI_STATUS_IGNORE))) {
       const Index count = std::min(chunk, shards.size() - done);
-      if (count > 0) attempt(fault, [&] { step(shards.begin() + done, count, buffers); });
+      if (count > 0)
+        attempt_on_chunk(fault, shards.begin() + done,
+                         [&] { step(shards.begin() + done, count, buffers); });
       if (!fault) done += count;
     }
     if (options.progress && sums[faults] == 0 &&

@@ -70,6 +70,7 @@ class Conveyor {
 
 /// Returns the root's array, of which only the shape means anything elsewhere.
 Array model_from(const Communicator& comm, const Checks& checks, int root, const Array& array) {
+  comm.begin(checks.name());
   comm.require_same(checks.name(), "the root", root);
   if (root < 0 || root >= comm.size())
     checks.fail("the root is " + std::to_string(root) + ", and there are " +

@@ -70,7 +70,7 @@ struct PlainLaunch {
       return team::Kernels<Exec>{exec, label, 0, problem.batch.size()}.entries(
           problem.rows, problem.columns, Densify<T>{problem});
     const MultiplyRow<T> kernel{problem};
-    Kokkos::parallel_for(label, without_waiting(Range<Exec>(exec, 0, kernel.threads())), kernel);
+    for_each_index(label, exec, kernel.threads(), kernel);
   }
 };
 
@@ -109,6 +109,6 @@ void dispatch(const Exec& exec, PatternArguments arguments, const Options& optio
 
 #define BOTRYS_INSTANTIATE(Exec) \
   template void dispatch(const Exec&, PatternArguments, const Options&);
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail

@@ -8,7 +8,7 @@
 #include <rocprim/rocprim.hpp>
 #endif
 
-#include "dispatch/workspace.hpp"
+#include "runtime/workspace.hpp"
 
 namespace botrys::detail::sparse {
 

@@ -85,6 +85,6 @@ struct Job<BandSolveProblem<T>> {
 
 #define BOTRYS_INSTANTIATE(Exec) \
   BOTRYS_PATH(Exec, BandLuProblem) BOTRYS_PATH(Exec, BandSolveProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

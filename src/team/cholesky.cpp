@@ -26,6 +26,6 @@ struct Job<CholeskyProblem<T>> {
 };
 
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, CholeskyProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

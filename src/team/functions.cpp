@@ -101,6 +101,6 @@ void run_round(const Exec& exec, const std::string& label, const FunctionProblem
   template void run_round(const Exec&, const std::string&, const Problem<BOTRYS_SCALAR>&, \
                           const Round<BOTRYS_SCALAR>&);
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_FOR_EACH_FUNCTION(BOTRYS_FUNCTION_PATH, Exec)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

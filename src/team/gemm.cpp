@@ -21,6 +21,6 @@ struct Job<GemmProblem<T>> {
 };
 
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, GemmProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

@@ -1,12 +1,12 @@
 // How an operation joins the team path. It specialises Job for its problem, with
 //   problem, size() (by which teams are sized), bytes() (of working memory for each team), and
 //   operator()(team, job, memory),
-// and ends its file with BOTRYS_FOR_EACH_SPACE(X), where X(Exec) is BOTRYS_PATH(Exec,
+// and ends its file with BOTRYS_FOR_EACH_EXECUTOR(X), where X(Exec) is BOTRYS_PATH(Exec,
 // Problem).
 #pragma once
 
 #include "instantiate.hpp"
-#include "team/kokkos_team.hpp"
+#include "team/league.hpp"
 #include "team/team.hpp"
 
 namespace botrys::detail::team {

@@ -4,7 +4,7 @@
 // in its own file, and the linker mixes the files' copies.
 #pragma once
 
-#include "team/kokkos_team.hpp"
+#include "team/league.hpp"
 #include "team/patches.hpp"
 
 namespace botrys::detail::team {
@@ -58,7 +58,7 @@ struct Kernels {
   template <class F>
   void patches(Index rows, Index columns, F f) const {
     const EachPatch<F, is_gpu<Exec>> each{f, rows, columns, count, interleaved};
-    Kokkos::parallel_for(label, without_waiting(Range<Exec>(exec, 0, each.all_threads())), each);
+    for_each_index(label, exec, each.all_threads(), each);
   }
 
   /// Calls f(team, m), with teams that suit matrices of size n.
@@ -68,17 +68,11 @@ struct Kernels {
   }
 
   void clear(int* values, Index size) const {
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, size), Clear<int>{values});
+    for_each_index(label, exec, size, Clear<int>{values}, tuning::cpu_work_per_thread);
   }
 
   /// Waits for the instance.
-  int read(const int* value) const {
-    int result = 0;
-    Kokkos::deep_copy(exec, Kokkos::View<int, Kokkos::HostSpace>(&result),
-                      Kokkos::View<const int, typename Exec::memory_space>(value));
-    exec.fence();
-    return result;
-  }
+  int read(const int* value) const { return read_element(exec, value); }
 };
 
 }  // namespace botrys::detail::team

@@ -17,6 +17,6 @@ struct Job<LuProblem<T>> {
 };
 
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, LuProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

@@ -49,6 +49,6 @@ struct Job<LeastSquaresProblem<T>> {
 };
 
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, QrProblem) BOTRYS_PATH(Exec, LeastSquaresProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

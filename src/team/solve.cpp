@@ -19,6 +19,6 @@ struct Job<SolveProblem<T>> {
 };
 
 #define BOTRYS_INSTANTIATE(Exec) BOTRYS_PATH(Exec, SolveProblem)
-BOTRYS_FOR_EACH_SPACE(BOTRYS_INSTANTIATE)
+BOTRYS_FOR_EACH_EXECUTOR(BOTRYS_INSTANTIATE)
 
 }  // namespace botrys::detail::team

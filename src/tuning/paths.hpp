@@ -10,8 +10,20 @@
 
 namespace botrys::detail::tuning {
 
-/// A call takes no more workspace than this, unless one matrix needs more.
+/// A call takes no more workspace than this, unless one matrix needs more. On the host it may take
+/// so much more for each thread, which is enough for all that the CPU path serves.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
+inline constexpr std::size_t cpu_thread_budget = std::size_t{32} << 20;
+
+/// How many of a host call's threads can have `bytes` each.
+constexpr Index cpu_threads_with_room(Index threads, std::size_t bytes) {
+  if (bytes <= cpu_thread_budget) return threads;
+  return static_cast<Index>((workspace_budget / 2 + threads * cpu_thread_budget) / bytes);
+}
+
+/// Of each kind of state that is kept for GPU streams, the least recently used goes beyond this
+/// total. A stream counts as having at least so many bytes.
+inline constexpr std::size_t streams_budget = std::size_t{1} << 30, least_stream_bytes = 16 << 20;
 
 /// A call records doubts on at most this many results at a time.
 inline constexpr Index most_doubts = Index{1} << 27, few_doubts = Index{1} << 16;

@@ -109,6 +109,55 @@ TEST(Map, AnExceptionOnOneRankThrowsOnAll) {
   EXPECT_TRUE(entries(a) == before);
 }
 
+TEST(Map, AFailureNamesItsIndexInTheWholeBatch) {
+  for (const Shards& shards : ways_to_hold(60)) {
+    for (const Index bad : {5, 58}) {
+      const View<int**> info("info", shards.size(), 3);
+      if (shards.owner(bad) == rank())
+        Kokkos::deep_copy(Kokkos::subview(info, bad - shards.begin(), 1), 4);
+      const auto check = [](const Exec& exec, const auto& chunk) {
+        botrys::throw_if_failed(exec, chunk);
+      };
+      const auto is_that = [&](const botrys::Failure& failure) {
+        return failure.summary().first == 3 * bad + 1 && failure.summary().code == 4;
+      };
+      const auto work = [&] {
+        mpi::map(shards, Exec{}, std::tuple(mpi::in(info)), check, {.chunk = 2});
+      };
+      EXPECT_THAT(work, testing::Throws<botrys::Failure>(testing::Truly(is_that)));
+      EXPECT_THAT(work, testing::ThrowsMessage<std::runtime_error>(
+                            HasSubstr("matrix " + std::to_string(3 * bad + 1) + " failed")));
+    }
+  }
+}
+
+TEST(Map, RanksThatMakeDifferentCallsAllThrow) {
+  const Shards shards(MPI_COMM_WORLD, 2 * Index{ranks()});
+  const View<int*> whole("whole", shards.total()), part("part", 2);
+  const auto nothing = [](const auto&...) {};
+  const std::vector<std::pair<std::string, std::function<void()>>> calls{
+      {"scatter", [&] { mpi::scatter(shards, Exec{}, 0, whole, part); }},
+      {"gather", [&] { mpi::gather(shards, Exec{}, 0, part, whole); }},
+      {"broadcast", [&] { mpi::broadcast(shards, Exec{}, 0, part); }},
+      {"summarize", [&] { mpi::summarize(shards, Exec{}, part); }},
+      {"throw_if_failed", [&] { mpi::throw_if_failed(shards, Exec{}, part); }},
+      {"map", [&] { mpi::map(shards, Exec{}, std::tuple(mpi::in(part)), nothing); }},
+      {"stream", [&] {
+         mpi::stream(shards, Exec{}, std::tuple(mpi::each<int>()), nothing, nothing, nothing);
+       }}};
+  for (const auto& usual : calls) {
+    for (const auto& other : calls) {
+      if (ranks() == 1 || &usual == &other) continue;
+      EXPECT_THAT((is_last() ? other : usual).second,
+                  is_refused_with("same call", usual.first, other.first));
+    }
+    usual.second();  // the ranks are still in step
+  }
+  if (ranks() == 1) return;
+  EXPECT_THAT([] { is_last() ? Shards::from_local(MPI_COMM_WORLD, 4) : Shards(MPI_COMM_WORLD, 4); },
+              is_refused_with("same call", "from_local"));
+}
+
 TEST(Map, MisuseOnOneRankThrowsOnAll) {
   const Shards shards = Shards::from_local(MPI_COMM_WORLD, 4);
   const View<double**> a("a", 4, 2), wrong("wrong", is_last() ? 5 : 4, 2);

@@ -37,7 +37,7 @@ std::string place_of(int owner) {
 
 Reader::Reader(const char* call, const botrys_options* given)
     : Checks(call), options(given != nullptr ? *given : botrys_options{}) {
-  if (!Kokkos::is_initialized()) fail("botrys_start has not been called");
+  if (!is_started()) fail("botrys_start has not been called");
 }
 
 Scalar Reader::lead(const char* name, const botrys_array& array, int axes) {
@@ -50,7 +50,10 @@ Scalar Reader::lead(const char* name, const botrys_array& array, int axes) {
   lead_ = name;
   type_ = array.type;
   batch_axes_ = array.rank - axes;
-  for (int i = 0; i < array.rank; ++i) lead_entries_ *= static_cast<double>(array.extents[i]);
+  for (int i = 0; i < array.rank; ++i) {
+    if (__builtin_mul_overflow(lead_entries_, array.extents[i], &lead_entries_))
+      lead_entries_ = INT64_MAX;
+  }
   return static_cast<Scalar>(type_ - BOTRYS_FLOAT);
 }
 
@@ -136,6 +139,7 @@ Kokkos::complex<double> Reader::number(const char* name, const botrys_array& arr
   const int real = type_of(array.type).real;
   if (array.rank != 0 || array.data == nullptr || real == 0 || owner_of(array) != gpu::host)
     fail(std::string(name) + " must be one number, on the host");
+  const DefaultFloatingPoint floating_point;  // denormals-are-zero would lose a float
   const auto part = real == BOTRYS_FLOAT    ? read<float>
                     : real == BOTRYS_DOUBLE ? read<double>
                     : real == BOTRYS_INT32  ? read<int32_t>

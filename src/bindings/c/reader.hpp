@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "dispatch/checks.hpp"
-#include "gpu/foreign.hpp"
+#include "runtime/foreign.hpp"
 
 namespace botrys::detail::c {
 
@@ -18,8 +18,13 @@ enum class Holds { scalars, reals, ints };
 /// In place of the axes of a member: one or two, as B and X have.
 inline constexpr int sides = -1;
 
+/// Whether calls on host arrays can be made. Those on a GPU also need Kokkos.
+bool is_started();
+
 inline int owner_of(const botrys_array& array) {
-  return (array.flags & BOTRYS_ON_HOST) != 0 ? gpu::host : gpu::owner_of(array.data);
+  return (array.flags & BOTRYS_ON_HOST) != 0 || !Kokkos::is_initialized()
+             ? gpu::host
+             : gpu::owner_of(array.data);
 }
 
 class Reader : public Checks {
@@ -53,7 +58,7 @@ class Reader : public Checks {
 
   /// Where all arrays are.
   bool on_gpu() const { return owner_ != gpu::host; }
-  double lead_entries() const { return lead_entries_; }
+  Index lead_entries() const { return lead_entries_; }
 
  private:
   void check(const char* name, const botrys_array& array, int type);
@@ -62,7 +67,7 @@ class Reader : public Checks {
   const char *lead_ = nullptr, *located_ = nullptr;  ///< The names of the arrays that set the rest.
   int type_ = 0, batch_axes_ = 0, side_axes_ = 0;
   int owner_ = gpu::host;
-  double lead_entries_ = 1;
+  Index lead_entries_ = 1;
   std::optional<Gamma> gamma_;
 };
 

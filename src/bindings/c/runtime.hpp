@@ -1,9 +1,8 @@
 // What surrounds each C call: its execution space, and the end of any exception.
 #pragma once
 
-#include <botrys/core/per_queue.hpp>
-
 #include "bindings/c/reader.hpp"
+#include "tuning/bindings.hpp"
 
 namespace botrys::detail::c {
 
@@ -18,31 +17,18 @@ int guarded(F f) noexcept try {
   return code_of_exception();
 }
 
-/// What stands for a caller's stream. Threads that name the same one take turns.
-struct Stream {
-  std::mutex turn;
-  std::optional<GpuSpace> exec;
-};
+/// Calls f(exec), for the instance that stands for a caller's stream.
+void on_stream(void* handle, const std::function<void(const GpuSpace&)>& f);
 
-/// Calls f(exec).
+/// Calls f(executor).
 template <class F>
-void on_stream(void* handle, F f) {
-  Stream& stream = PerQueue<Stream>::of({0, handle});
-  const std::lock_guard lock(stream.turn);
-  f(stream.exec ? *stream.exec : stream.exec.emplace(gpu::instance_on(handle)));
-}
-
-/// Whether a host call had better not, or may not, wake other threads.
-bool stays_on_its_thread(const Reader& reader);
-
-/// Calls f(exec).
-template <class F>
-void on_its_space(const Reader& reader, F f) {
-  if (reader.on_gpu()) return on_stream(reader.options.stream, f);
-#ifdef KOKKOS_ENABLE_SERIAL
-  if (stays_on_its_thread(reader)) return f(Kokkos::Serial{});
-#endif
-  f(Kokkos::DefaultHostExecutionSpace{});
+void on_its_space(const Reader& reader, const F& f) {
+  if constexpr (is_gpu<GpuSpace>) {
+    if (reader.on_gpu())
+      return on_stream(reader.options.stream, [&](const auto& exec) { f(executor_of(exec)); });
+  }
+  f(Host(reader.lead_entries() <= tuning::cpu_entries_for_one_thread ? 1
+                                                                     : Host::default_threads()));
 }
 
 /// read(reader) returns the arguments for `dispatch`.

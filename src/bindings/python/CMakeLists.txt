@@ -8,7 +8,7 @@ list(JOIN bindings "\n" bindings)
 file(CONFIGURE OUTPUT calls.inc CONTENT "${bindings}\n")
 
 nanobind_add_module(botrys_python NOMINSIZE NB_SUPPRESS_WARNINGS native.cpp $<TARGET_OBJECTS:botrys_c_calls>)
-target_include_directories(botrys_python PRIVATE ../c ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(botrys_python PRIVATE ../c ../.. ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(botrys_python PRIVATE
   BOTRYS_CUDA=$<BOOL:${Kokkos_ENABLE_CUDA}> BOTRYS_HIP=$<BOOL:${Kokkos_ENABLE_HIP}>)
 target_link_libraries(botrys_python PRIVATE $<LINK_ONLY:botrys>)

@@ -6,6 +6,8 @@
 
 #include <map>
 
+#include "bindings/c/python.hpp"
+#include "interpreter_exit.hpp"
 #include "shapes.hpp"
 
 namespace botrys::python {
@@ -25,8 +27,6 @@ Entry entry_of(int (* /*call*/)(Parameters...)) {
 const std::map<std::string, Entry> entries{
 #include "calls.inc"
 };
-
-bool started = false;
 
 void raise_unless_ok(int code) {
   if (code == BOTRYS_OK) return;
@@ -64,13 +64,15 @@ class Function {
 
   nb::object run(nb::tuple given, nb::handle out, int64_t extent, botrys_options options) const {
     if (given.size() != inputs_.size()) throw nb::type_error("botrys: the wrong number of arrays");
+    const CallUnderWay under_way;
+    raise_unless_ok(detail::c::start_on_host());
     std::array<Array, most_arrays> arrays;
     nb::object maker = numpy_;
     bool waits = false;
     const auto take = [&](nb::handle x) {
       return taken(maker.is(numpy_) ? nb::borrow(x) : maker.attr("export")(x));
     };
-    if (!started || !out.is_none() || !take_plain(given, arrays.data())) {
+    if (!out.is_none() || !take_plain(given, arrays.data())) {
       const nb::object prepared = maker = prepare_(given, out);
       given = prepared.attr("inputs");
       // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python has streams
@@ -134,6 +136,8 @@ class Function {
               const botrys_options& options) const {
     const nb::gil_scoped_release unlocked;
     const int code = batch.each([&](const botrys_array* all) { return entry_(all, &options); });
+    // A graph cannot raise, so a member that fails in one only gets its NaN.
+    if (detail::c::is_captured(options.stream)) return code;
     if (code == BOTRYS_OK && info > 0)
       return batch.each([&](const botrys_array* all) { return botrys_check(all[info], &options); });
     return code == BOTRYS_OK && waits ? botrys_wait(options.stream) : code;
@@ -165,11 +169,11 @@ NB_MODULE(_native, native) {  // NOLINT(performance-unnecessary-value-param): th
   });
   native.def("version", botrys_version);
   native.def("describe", botrys_describe);
-  native.def("start", [](int device) {
-    raise_unless_ok(botrys_start(device));
-    started = true;
+  native.def("start_on_gpu", [](int device, std::uintptr_t stream) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python has streams
+    raise_unless_ok(botrys::detail::c::start_on_gpu(device, reinterpret_cast<void*>(stream)));
   });
-  native.def("stop", [] { raise_unless_ok(botrys_stop()); });
+  CallUnderWay::watch_exit([] { botrys::detail::c::stop_at_exit(); });
   nb::enum_<Holds>(native, "Holds")
       .value("scalars", Holds::scalars)
       .value("triangles", Holds::triangles)

@@ -1,5 +1,5 @@
-// A Kokkos team on the host as the team algorithms want it; see solo.hpp. It forgets the execution
-// space, so that one copy of an algorithm serves them all.
+// A team of host threads as the team algorithms want it; see solo.hpp. It forgets how its threads
+// meet, so that one copy of an algorithm serves the library's teams and Kokkos' own.
 #pragma once
 
 #include <botrys/algorithms/solo.hpp>
@@ -11,12 +11,15 @@ class HostTeam {
  public:
   static constexpr bool in_lockstep = false;
 
+  /// A barrier. Where the threads give values, each gets the largest.
+  using Meet = void (*)(const void* handle, Index* value);
+
+  BOTRYS_INLINE HostTeam(int rank, int size, const void* handle, Meet barrier)
+      : rank_(rank), size_(size), handle_(handle), meet_(barrier) {}
+
   template <class Handle>
   BOTRYS_INLINE explicit HostTeam(const Handle& handle)
-      : rank_(handle.team_rank()),
-        size_(handle.team_size()),
-        handle_(&handle),
-        meet_(meet<Handle>) {}
+      : HostTeam(handle.team_rank(), handle.team_size(), &handle, meet<Handle>) {}
 
   BOTRYS_INLINE int threads() const { return size_; }
 
@@ -59,7 +62,6 @@ class HostTeam {
     return {ceil_div<Index>(count * rank_, size_), ceil_div<Index>(count * (rank_ + 1), size_)};
   }
 
-  /// A barrier, at which the largest of the threads' values may be found.
   template <class Handle>
   static BOTRYS_FUNCTION void meet(const void* any_handle, Index* value) {
     const auto& handle = *static_cast<const Handle*>(any_handle);
@@ -69,7 +71,7 @@ class HostTeam {
 
   int rank_, size_;
   const void* handle_;
-  void (*meet_)(const void*, Index*);
+  Meet meet_;
 };
 
 }  // namespace botrys::detail

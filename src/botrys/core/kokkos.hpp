@@ -3,7 +3,6 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
-#include <mutex>
 #include <type_traits>
 
 namespace botrys::detail {
@@ -36,13 +35,11 @@ using PinnedSpace = Kokkos::HostSpace;
 #define BOTRYS_IF_THREADED(X)
 #endif
 
-/// Expands X(Space) for each execution space that the library is compiled for.
-#define BOTRYS_FOR_EACH_SPACE(X) BOTRYS_IF_SERIAL(X) BOTRYS_IF_THREADED(X) BOTRYS_IF_GPU(X)
-
 #define BOTRYS_IS(Space) std::is_same<Exec, Space>,
 template <class Exec>
 inline constexpr bool is_supported =
-    std::disjunction_v<BOTRYS_FOR_EACH_SPACE(BOTRYS_IS) std::false_type>;
+    std::disjunction_v<BOTRYS_IF_SERIAL(BOTRYS_IS) BOTRYS_IF_THREADED(BOTRYS_IS)
+                           BOTRYS_IF_GPU(BOTRYS_IS) std::false_type>;
 template <class Exec>
 inline constexpr bool is_gpu = std::disjunction_v<BOTRYS_IF_GPU(BOTRYS_IS) std::false_type>;
 #undef BOTRYS_IS
@@ -69,14 +66,22 @@ Queue queue_of(const Exec& /*exec*/) {
   return {};
 }
 
+/// The handle of the per-thread stream means another stream in each thread. This tells them apart.
+inline const void* own_stream() {
+  static thread_local char place;
+  return &place;
+}
+
 #if defined(KOKKOS_ENABLE_CUDA)
 inline Queue queue_of(const Kokkos::Cuda& exec) {
-  static thread_local char this_thread;  // the per-thread handle is another stream in each thread
   const void* stream = exec.cuda_stream();
-  return {exec.cuda_device(), stream == cudaStreamPerThread ? &this_thread : stream};
+  return {exec.cuda_device(), stream == cudaStreamPerThread ? own_stream() : stream};
 }
 #elif defined(KOKKOS_ENABLE_HIP)
-inline Queue queue_of(const Kokkos::HIP& exec) { return {exec.hip_device(), exec.hip_stream()}; }
+inline Queue queue_of(const Kokkos::HIP& exec) {
+  const void* stream = exec.hip_stream();
+  return {exec.hip_device(), stream == hipStreamPerThread ? own_stream() : stream};
+}
 #endif
 
 /// The GPUs that this process can see. Kokkos need not be initialised.
@@ -88,16 +93,6 @@ inline int device_count() {
   if (hipGetDeviceCount(&count) != hipSuccess) return 0;
 #endif
   return count;
-}
-
-/// Held during a call. Before Kokkos 4, launches from two threads share scratch memory.
-inline std::unique_lock<std::mutex> take_turn() {
-#if KOKKOS_VERSION < 40000
-  static std::mutex turn;
-  return std::unique_lock(turn);
-#else
-  return {};
-#endif
 }
 
 template <class Exec>

@@ -107,11 +107,11 @@ struct Options {
 
 namespace detail {
 
-/// Each operation has a struct of its operands, and for it a dispatch(exec, arguments, options) in
-/// the compiled library.
+/// Each operation has a struct of its operands, and for it a dispatch(executor, arguments, options)
+/// in the compiled library.
 template <class Exec, class Arguments, class SomeOptions>
 void run(const Exec& exec, const Arguments& arguments, const SomeOptions& options) {
-  dispatch(exec, arguments, Options{options.only, options.path, options.dry_run});
+  dispatch(executor_of(exec), arguments, Options{options.only, options.path, options.dry_run});
 }
 
 }  // namespace detail

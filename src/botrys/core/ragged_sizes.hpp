@@ -21,21 +21,21 @@ class Sizes {
   /// std::invalid_argument.
   template <class Exec, detail::IntView View>
   Sizes(const Exec& exec, const View& sizes, Order order = Order::column_major) : order_(order) {
-    set(exec, on_host(exec, sizes));
+    set(detail::executor_of(exec), on_host(exec, sizes));
   }
 
   /// `count` matrices of one size, which is what arrays of pointers usually hold.
   template <class Exec>
   Sizes(const Exec& exec, std::int64_t count, int n, Order order = Order::column_major)
       : order_(order) {
-    set(exec, uniform(count, n));
+    set(detail::executor_of(exec), uniform(count, n));
   }
 
   /// The same batch, of which calls take only the members with these indices.
   template <class Exec, detail::IntView View>
   Sizes only(const Exec& exec, const View& indices) const {
     Sizes some = *this;
-    some.group(exec, on_host(exec, indices));
+    some.group(detail::executor_of(exec), on_host(exec, indices));
     return some;
   }
 
@@ -64,7 +64,7 @@ class Sizes {
     static_assert(on_host || detail::can_access<Exec, typename View::memory_space>,
                   "botrys: sizes and indices must be on the host, or where the execution space can "
                   "access them.");
-    return read(exec, list, on_host);
+    return read(detail::executor_of(exec), list, on_host);
   }
 
   template <class Exec>

@@ -15,6 +15,9 @@ inline constexpr int bad_pivots = -4;  ///< A pivot index that the caller gave i
 inline constexpr int no_room = -5;    ///< The scratch memory or the workspace is too small.
 inline constexpr int bad_shape = -6;  ///< The extents of the arguments do not go together.
 
+/// In a ragged batch on a GPU, where a call does not wait to check its Pointers.
+inline constexpr int null_pointer = -7;
+
 }  // namespace botrys::status
 
 namespace botrys::detail {

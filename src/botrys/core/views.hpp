@@ -1,7 +1,7 @@
 // Turns Views into operands, and rejects at compile time those of the wrong type.
 #pragma once
 
-#include <botrys/core/kokkos.hpp>
+#include <botrys/core/host.hpp>
 #include <botrys/core/operand.hpp>
 #include <botrys/core/status_codes.hpp>
 

@@ -2,6 +2,7 @@
 // types need no workspace, and up to 8 x 8 they are worked on in registers.
 #pragma once
 
+#include <botrys/in_kernel/default_modes.hpp>
 #include <botrys/in_kernel/registers.hpp>
 #include <botrys/in_kernel/workspaces.hpp>
 
@@ -19,6 +20,7 @@ BOTRYS_INLINE int solve(const A& a, const B& b, Op op = Op::none,
                         Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, B>);
+  const in::DefaultModes modes(a.data(), b.data());
   if constexpr (in::has_fixed_factors<A, B>) {
     if (in::FixedFactors<A>(a, op).solve(in::argument(b), b)) return status::success;
   }
@@ -31,6 +33,7 @@ BOTRYS_INLINE int lu_factor(const A& a, const Pivots& pivots,
                             Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
+  const in::DefaultModes modes(a.data());
   if constexpr (in::has_fixed_factors<A, Pivots>) {
     if (in::FixedFactors<A>(a).store(a, pivots)) return status::success;
   }
@@ -42,6 +45,7 @@ template <class LU, class Pivots, class B>
 BOTRYS_INLINE int lu_solve(const LU& lu, const Pivots& pivots, const B& b, Op op = Op::none) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<LU, B>);
+  const in::DefaultModes modes(lu.data(), b.data());
   return in::by_one_thread<in::Unrolled>([&](auto... all)
                                              BOTRYS_LAMBDA { return in::lu_solve(all..., op); },
                                          in::Input<LU>{lu}, in::Input<Pivots>{pivots}, b);
@@ -52,6 +56,7 @@ BOTRYS_INLINE int inverse(const A& a, const Work& work,
                           Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
+  const in::DefaultModes modes(a.data());
   return in::inverse(in::CallerThread{}, in::argument(a), in::argument(work), singular);
 }
 
@@ -59,6 +64,7 @@ template <class A>
 BOTRYS_INLINE int inverse(const A& a, Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data());
   if constexpr (in::has_fixed_factors<A>) {
     const auto identity = [](detail::Index i, detail::Index j) BOTRYS_LAMBDA {
       return detail::from_real<typename in::Copy<A>::T>(i == j ? 1 : 0);
@@ -75,6 +81,7 @@ BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result,
                               Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
+  const in::DefaultModes modes(a.data(), &result);
   if constexpr (in::has_fixed_factors<A>) {
     if (const in::FixedFactors<A> factors(a); factors.ordinary)
       return in::conclude_determinant(factors.determinant(), status::success, in::own(result));
@@ -88,6 +95,7 @@ template <class T, class B>
 BOTRYS_INLINE int triangular_solve(const T& t, const B& b, TriangularForm form = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<T, B>);
+  const in::DefaultModes modes(t.data(), b.data());
   return in::by_one_thread<in::Unrolled>(
       [&](auto... all)
           BOTRYS_LAMBDA { return in::triangular_solve(all..., detail::rank_of<B> == 1, form); },
@@ -99,6 +107,7 @@ BOTRYS_INLINE int cholesky_factor(const A& a, Triangle triangle = Triangle::lowe
                                   Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
+  const in::DefaultModes modes(a.data());
   return in::by_one_thread<in::Unrolled>(
       [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_factor(all..., triangle, singular); },
       a);
@@ -108,6 +117,7 @@ template <class L, class B>
 BOTRYS_INLINE int cholesky_solve(const L& l, const B& b, Triangle triangle = Triangle::lower) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<L, B>);
+  const in::DefaultModes modes(l.data(), b.data());
   return in::by_one_thread<in::Unrolled>(
       [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_solve(all..., triangle); },
       in::Input<L>{l}, b);
@@ -118,6 +128,7 @@ BOTRYS_INLINE int least_squares(const A& a, const B& b, const X& x, const Work& 
                                 RankRule rule = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, X, Work>);
+  const in::DefaultModes modes(a.data(), b.data(), x.data());
   return in::least_squares(in::CallerThread{}, in::argument(a).input(), in::argument(b).input(),
                            in::argument(x), in::argument(work), rule);
 }
@@ -127,6 +138,7 @@ BOTRYS_INLINE int least_squares(const A& a, const B& b, const X& x, RankRule rul
   namespace in = detail::in_kernel;
   using T = typename X::value_type;
   static_assert(in::checked<A, X> && in::needs_no_workspace<A, B, X>);
+  const in::DefaultModes modes(a.data(), b.data(), x.data());
   in::LocalWorkspace<T, least_squares_workspace<T>(in::fixed_extent<A, 0>, in::fixed_extent<A, 1>,
                                                    in::fixed_extent<B, 1>)>
       work;
@@ -140,6 +152,7 @@ BOTRYS_INLINE int gemm(typename A::non_const_value_type alpha, const A& a, const
                        typename A::non_const_value_type beta, const C& c, ProductForm form = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, C>);
+  const in::DefaultModes modes(a.data(), b.data(), c.data());
   return in::by_one_thread<in::Unrolled>(
       [&](auto team, auto left, auto right, auto result) BOTRYS_LAMBDA {
         return in::gemm(team, in::own(alpha), left, right, in::own(beta), result, form);
@@ -151,6 +164,7 @@ template <class A, class Work>
 BOTRYS_INLINE int expm(const A& a, const Work& work) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
+  const in::DefaultModes modes(a.data());
   return in::expm(in::CallerThread{}, in::argument(a), in::argument(work));
 }
 
@@ -159,6 +173,7 @@ BOTRYS_INLINE int expm(const A& a) {
   namespace in = detail::in_kernel;
   using T = typename A::value_type;
   static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data());
   if constexpr (in::has_fixed_factors<A> && in::fixed_extent<A, 0> <= 6) {
     return in::fixed_expm(a);
   } else {
@@ -172,6 +187,7 @@ BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal
                                     const Upper& upper, const B& b, const Work& work,
                                     Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
+  const in::DefaultModes modes(lower.data(), diagonal.data(), upper.data(), b.data());
   return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
                                in::argument(diagonal).input(), in::argument(upper).input(),
                                in::argument(b), in::argument(work), singular);
@@ -184,6 +200,7 @@ BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal
   namespace in = detail::in_kernel;
   using T = typename B::value_type;
   static_assert(in::needs_no_workspace<B>);
+  const in::DefaultModes modes(lower.data(), diagonal.data(), upper.data(), b.data());
   in::LocalWorkspace<T, tridiagonal_solve_workspace<T>(in::fixed_extent<B, 0>)> work;
   return in::tridiagonal_solve(in::CallerThread{}, in::argument(lower).input(),
                                in::argument(diagonal).input(), in::argument(upper).input(),

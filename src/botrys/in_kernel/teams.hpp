@@ -6,6 +6,7 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #include <botrys/gpu/caller_block.hpp>
+#include <botrys/in_kernel/default_modes.hpp>
 #endif
 
 namespace botrys::detail::in_kernel {
@@ -36,6 +37,7 @@ BOTRYS_INLINE int with_team(const Handle& handle, F f) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
   return f(gpu::CallerBlock());
 #else
+  const DefaultModes modes(&handle);
   return handle.team_size() == 1 ? f(CallerThread{}) : f(HostTeam(handle));
 #endif
 }

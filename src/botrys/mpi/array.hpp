@@ -78,7 +78,7 @@ template <class Exec>
 Instance to_instance(const Exec& exec) {
   static_assert(is_supported<Exec>,
                 "botrys::mpi: the second argument must be an execution space instance.");
-  Instance instance{[&exec] { exec.fence(); }, {}, is_gpu<Exec>, exec.concurrency()};
+  Instance instance{[&exec] { exec.fence(); }, {}, is_gpu<Exec>, executor_of(exec).concurrency()};
   if constexpr (is_gpu<Exec>) instance.gpu = exec;
   return instance;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/sparse/arrangement.hpp>
+#include <botrys/sparse/host_sum.hpp>
 #include <botrys/sparse/kept_pattern.hpp>
 #include <botrys/sparse/kokkos_kernels.hpp>
 
@@ -43,11 +44,10 @@ class Summation {
   void compute(const Exec& exec, T alpha, const Rows<Own>& first, T beta, const Rows<Own>& second,
                bool is_new) {
     const auto a = a_.of(exec, first), b = b_.of(exec, second);
-    const auto turn = take_turn();
     if (a.count > 0 && b.count > 0) {
       if (is_new) require_countable<Own>("add", a.count + b.count);
-      if (is_new) c_ = adder_->prepare(exec, borrowed(a), borrowed(b));
-      return adder_->fill(exec, alpha, borrowed(a), beta, borrowed(b), c_);
+      if (is_new) c_ = adder_->prepare(exec, a, b);
+      return adder_->fill(exec, alpha, a, beta, b, c_);
     }
     const auto term = a.count > 0 ? a : b;
     if (is_new) {
@@ -62,6 +62,8 @@ class Summation {
   }
 
  private:
+  using Adder = std::conditional_t<is_gpu<Exec>, kernels::GpuAdder<Own>, HostAdder<Own>>;
+
   template <class Term, class N>
   static Canonical<Own> canonical(const Exec& exec, const Term& term, const M& a, const N& b) {
     static_assert(std::is_same_v<Owned<N, Exec>, Own>,
@@ -72,7 +74,7 @@ class Summation {
   }
 
   Canonical<Own> a_, b_;
-  std::shared_ptr<kernels::Adder<Own>> adder_ = std::make_shared<kernels::Adder<Own>>();
+  std::shared_ptr<Adder> adder_ = std::make_shared<Adder>();
   Own c_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <botrys/sparse/ordering.hpp>
 #include <botrys/sparse/validate.hpp>
+#include <numeric>
 
 namespace botrys::detail::sparse {
 
@@ -30,6 +31,14 @@ struct Merge {
     starts[runs[i]] = static_cast<Position<M>>(i);
     if (i < a.count) indices[runs[i]] = a.indices[i];
   }
+};
+
+/// One step of a functor that has several.
+template <class Steps, class Step>
+struct Tagged {
+  Steps steps;
+
+  KOKKOS_FUNCTION void operator()(Index i) const { steps(Step{}, i); }
 };
 
 template <class M>
@@ -96,23 +105,25 @@ class Arrangement {
   template <class Exec, class Sorted>
   void merge(const Exec& exec, const Rows<Sorted>& a, Ordering<M>& ordering) {
     using Steps = Merge<Sorted>;
-    const auto over = [&]<class Step>(Step /*step*/, Index count) {
-      return Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, Step>(exec, 0, count);
+    const auto take = [&]<class Step>(Step /*step*/, const Steps& steps, Index count) {
+      for_each_index("botrys::sparse[merge]", exec, count, Tagged<Steps, Step>{steps});
     };
     const auto runs = allocate<Position<M>, M>(exec, "runs", a.count + 1);
     Steps steps{a, runs.data()};
-    const auto turn = take_turn();
-    Kokkos::parallel_for("botrys::sparse[merge]", over(typename Steps::Flag{}, a.count + 1), steps);
-    Kokkos::parallel_for("botrys::sparse[merge]", over(typename Steps::FlagRow{}, a.rows), steps);
-    Kokkos::parallel_scan("botrys::sparse[merge]", Range<Exec>(exec, 0, a.count + 1),
-                          CountRuns<M>{runs.data()});
-    const auto count = static_cast<Index>(read(exec, runs.data() + a.count));
+    take(typename Steps::Flag{}, steps, a.count + 1);
+    take(typename Steps::FlagRow{}, steps, a.rows);
+    if constexpr (is_gpu<Exec>) {
+      Kokkos::parallel_scan("botrys::sparse[merge]", Range<Exec>(exec, 0, a.count + 1),
+                            CountRuns<M>{runs.data()});
+    } else {
+      std::exclusive_scan(runs.data(), runs.data() + a.count + 1, runs.data(), Position<M>{0});
+    }
+    const auto count = static_cast<Index>(read_element(exec, runs.data() + a.count));
     const Ordering<M> merged{allocate<OffsetOf<M>, M>(exec, "offsets", a.rows + 1),
                              allocate<OrdinalOf<M>, M>(exec, "indices", count), ordering.sources};
     starts_ = allocate<Position<M>, M>(exec, "starts", count + 1);
     steps = {a, runs.data(), starts_.data(), merged.offsets.data(), merged.indices.data()};
-    Kokkos::parallel_for("botrys::sparse[merge]",
-                         over(typename Steps::Compress{}, larger(a.rows, a.count) + 1), steps);
+    take(typename Steps::Compress{}, steps, larger(a.rows, a.count) + 1);
     exec.fence();
     ordering = merged;
   }

@@ -127,7 +127,7 @@ class BlockJacobi {
           {},
           options.op};
       arguments.pivots = input<Exec, 1>("pivots", Kokkos::subview(pivots_, blocks, corner));
-      dispatch(exec, arguments, {});
+      dispatch(executor_of(exec), arguments, {});
     };
     if (rows_ >= size) solve(0, rows_ / size, size);
     if (rows_ % size != 0) solve(rows_ / size, 1, rows_ % size);

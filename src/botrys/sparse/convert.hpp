@@ -78,7 +78,7 @@ Coo<M> to_coo(const Exec& exec, const M& a) {
              allocate<ValueOf<M>, M>(exec, "values", rows.count)};
   for_each_entry("botrys::sparse::to_coo", exec, EntriesOf<Owned<M, Exec>, false>{rows},
                  WriteCoordinates<M>{coo.i.data(), coo.j.data()});
-  Kokkos::deep_copy(exec, coo.values, a.values);
+  copy_elements(exec, rows.values, coo.values.data(), rows.count);
   return coo;
 }
 

@@ -79,17 +79,16 @@ class HostMultiplier {
   template <class Wide, class Exec, class F>
   static void each_row(const Exec& exec, const Rows<M>& a, const Rows<M>& b, Wide initial, F f) {
     constexpr Index run = 256;
-    const Index threads = std::min<Index>(exec.concurrency(), ceil_div(a.rows, run));
+    const Host& host = executor_of(exec);
+    const Index threads = std::min<Index>(host.concurrency(), ceil_div(a.rows, run));
     std::vector<Wide> arrays(threads * b.columns, initial);
     std::atomic<Index> next = 0;
-    Kokkos::parallel_for("botrys::sparse::product", Range<Exec>(exec, 0, threads).set_chunk_size(1),
-                         [&](Index thread) {
-                           for (Index first = next.fetch_add(run); first < a.rows;
-                                first = next.fetch_add(run)) {
-                             for (Index row = first; row < std::min(first + run, a.rows); ++row)
-                               f(row, arrays.data() + thread * b.columns);
-                           }
-                         });
+    host.on_threads("botrys::sparse::product", threads, [&](Index thread, Index) {
+      for (Index first = next.fetch_add(run); first < a.rows; first = next.fetch_add(run)) {
+        for (Index row = first; row < std::min(first + run, a.rows); ++row)
+          f(row, arrays.data() + thread * b.columns);
+      }
+    });
   }
 };
 

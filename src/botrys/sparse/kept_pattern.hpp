@@ -51,7 +51,7 @@ class KeptPattern {
   template <class Exec, class T>
   static ArrayFor<T, M> copy(const Exec& exec, const T* from, Index size) {
     auto to = allocate<T, M>(exec, "botrys::sparse::kept", size);
-    Kokkos::deep_copy(exec, to, ArrayFor<const T, M>(from, size));
+    copy_elements(exec, from, to.data(), size);
     return to;
   }
 
@@ -62,8 +62,8 @@ class KeptPattern {
     const Index i = find_first(exec, size, Differs<T>{given, kept.data()});
     if (i == size) return;
     fail(call, name + " has another pattern than the plan: " + what + ' ' + std::to_string(i) +
-                   " is " + std::to_string(read(exec, given + i)) + ", and was " +
-                   std::to_string(read(exec, kept.data() + i)));
+                   " is " + std::to_string(read_element(exec, given + i)) + ", and was " +
+                   std::to_string(read_element(exec, kept.data() + i)));
   }
 
   Index rows_, columns_;

@@ -1,18 +1,21 @@
-// The one place that calls Kokkos Kernels, and knows its versions. Its routines get only matrices
-// that have entries, and its sums and products only such as have sorted rows and no column twice.
+// The one place that calls Kokkos Kernels, which only GPU calls do. Its routines
+// get only matrices that have entries, and its sums and products only such as have sorted rows and
+// no column twice.
 #pragma once
 
-#include <KokkosKernels_Handle.hpp>
-#include <KokkosSparse_spadd.hpp>
-#include <KokkosSparse_spmv.hpp>
 #include <botrys/sparse/matrix.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#include <KokkosKernels_Handle.hpp>
 #include <KokkosSparse_SortCrs.hpp>
+#include <KokkosSparse_spadd.hpp>
 #include <KokkosSparse_spgemm.hpp>
+#include <KokkosSparse_spmv.hpp>
 #endif
 
 namespace botrys::detail::sparse::kernels {
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 
 /// Runs a routine that can only use the default instance, in its place in the order of `exec`.
 template <class Exec, class Routine>
@@ -20,16 +23,6 @@ void on_default_instance(const Exec& exec, Routine routine) {
   exec.fence();
   routine();
   Exec{}.fence();
-}
-
-/// Calls routine(exec) where Kokkos Kernels takes an instance, and else routine().
-template <class Exec, class Routine>
-void on_instance(const Exec& exec, Routine routine) {
-#if KOKKOS_VERSION >= 40300
-  routine(exec);
-#else
-  on_default_instance(exec, routine);
-#endif
 }
 
 template <class M>
@@ -43,60 +36,41 @@ void spmv(const Exec& exec, Op op, ValueOf<M> alpha, const M& a, const X& x, Val
   const char* mode = op == Op::none                                            ? "N"
                      : op == Op::transpose || std::is_arithmetic_v<ValueOf<M>> ? "T"
                                                                                : "H";
-#if KOKKOS_VERSION < 40300
-  if (op != Op::none && beta == ValueOf<M>(0)) {  // it would multiply NaN by that
-    Kokkos::deep_copy(exec, y, 0);
-    beta = 1;
-  }
-#endif
-#if KOKKOS_VERSION >= 40300
+
   // The vendors' routines take no row that names a column twice, which only a pass over A can tell.
   KokkosSparse::SPMVHandle<Exec, M, X, Y> native(KokkosSparse::SPMV_NATIVE);
   KokkosSparse::spmv(exec, &native, mode, alpha, a, x, beta, y);
-#else
-  on_default_instance(exec, [&] { KokkosSparse::spmv(mode, alpha, a, x, beta, y); });
-#endif
 }
 
 /// The pattern of a sum, and then its values.
 template <class M>
-class Adder {
+class GpuAdder {
  public:
   template <class Exec>
-  M prepare(const Exec& exec, const M& a, const M& b) {
-#if KOKKOS_VERSION >= 40300
+  M prepare(const Exec& exec, const Rows<M>& first, const Rows<M>& second) {
+    const M a = borrowed(first), b = borrowed(second);
     handle_.create_spadd_handle(true, true);
-#else
-    handle_.create_spadd_handle(true);
-#endif
     M c;
-    on_instance(exec, [&](const auto&... instance) {
-      KokkosSparse::spadd_symbolic(instance..., &handle_, a, b, c);
-    });
-    return assemble<M>(a.numRows(), a.numCols(), c.graph.row_map, c.graph.entries,
-                       c.values);  // 3.4 guesses the columns
+    KokkosSparse::spadd_symbolic(exec, &handle_, a, b, c);
+    return assemble<M>(a.numRows(), a.numCols(), c.graph.row_map, c.graph.entries, c.values);
   }
 
   template <class Exec>
-  void fill(const Exec& exec, ValueOf<M> alpha, const M& a, ValueOf<M> beta, const M& b, M c) {
-    on_instance(exec, [&](const auto&... instance) {
-      KokkosSparse::spadd_numeric(instance..., &handle_, alpha, a, beta, b, c);
-    });
+  void fill(const Exec& exec, ValueOf<M> alpha, const Rows<M>& a, ValueOf<M> beta, const Rows<M>& b,
+            M c) {
+    KokkosSparse::spadd_numeric(exec, &handle_, alpha, borrowed(a), beta, borrowed(b), c);
   }
 
  private:
   Handle<M> handle_;
 };
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-
 template <class M>
 void sort_on_gpu(const GpuSpace& exec, const M& a) {
   KokkosSparse::sort_crs_matrix(exec, a);
 }
 
-/// The pattern of a product, and then its values. On the host we have our own, since that of 3.4
-/// leaves rows unsorted and cannot be refilled.
+/// The pattern of a product, and then its values.
 template <class M>
 class GpuMultiplier {
  public:
@@ -133,6 +107,10 @@ template <class M>
 void sort_on_gpu(const GpuSpace& exec, const M& a);
 template <class M>
 class GpuMultiplier;
+template <class M>
+class GpuAdder;
+template <class... Arguments>
+void spmv(const Arguments&... arguments);
 
 #endif
 

@@ -74,23 +74,17 @@ ArrayFor<T, M> allocate([[maybe_unused]] const Exec& exec, const char* label, In
   }
 }
 
-/// One element of an array in the instance's memory. It waits for the instance.
-template <class Exec, class T>
-T read(const Exec& exec, const T* element) {
-  T value{};
-  if constexpr (is_gpu<Exec>) {
-    Kokkos::deep_copy(exec, Kokkos::View<T, Kokkos::HostSpace>(&value),
-                      Kokkos::View<const T, typename Exec::memory_space>(element));
-    exec.fence();
-  } else {
-    value = *element;
-  }
-  return value;
-}
+template <class T>
+struct CopyElements {
+  const T* from;  ///< Null for zeros.
+  T* to;
 
-template <class Exec, class F>
-void for_each_index(const char* label, const Exec& exec, Index count, F f) {
-  Kokkos::parallel_for(label, without_waiting(Range<Exec>(exec, 0, count)), f);
+  KOKKOS_FUNCTION void operator()(Index i) const { to[i] = from == nullptr ? T{} : from[i]; }
+};
+
+template <class Exec, class T>
+void copy_elements(const Exec& exec, const std::type_identity_t<T>* from, T* to, Index count) {
+  for_each_index("botrys::sparse[copy]", exec, count, CopyElements<T>{from, to});
 }
 
 template <class T>
@@ -161,7 +155,7 @@ M borrowed(const Rows<M>& a) {
 template <class M, class Exec>
 M without_entries(const Exec& exec, Index rows, Index columns) {
   const auto offsets = allocate<OffsetOf<M>, M>(exec, "offsets", rows + 1);
-  Kokkos::deep_copy(exec, offsets, 0);
+  copy_elements(exec, nullptr, offsets.data(), rows + 1);
   return assemble<M>(rows, columns, offsets, ArrayFor<OrdinalOf<M>, M>(),
                      ArrayFor<ValueOf<M>, M>());
 }

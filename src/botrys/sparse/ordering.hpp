@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <botrys/core/reals.hpp>
 #include <botrys/sparse/entries.hpp>
@@ -48,10 +49,9 @@ struct CountDisorder {
 template <class Exec, class M>
 bool is_canonical(const Exec& exec, const Rows<M>& a) {
   Index disorder = 0;
-  const auto turn = take_turn();
   const CountDisorder<M> kernel{a};
-  Kokkos::parallel_reduce("botrys::sparse[order]", Range<Exec>(exec, 0, kernel.threads), kernel,
-                          Kokkos::Sum<Index>(disorder));
+  reduce_indices("botrys::sparse[order]", exec, kernel.threads, kernel,
+                 Kokkos::Sum<Index>(disorder));
   return disorder == 0;
 }
 
@@ -90,18 +90,18 @@ void sort_rows_on_host(const Exec& exec, Index rows, const Offset* offsets, Ordi
       }
     }
   };
-  Kokkos::parallel_for(
-      "botrys::sparse[sort]",
-      Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>(exec, 0, ceil_div(rows, run))
-          .set_chunk_size(1),
-      sort_run);
+  std::atomic<Index> next = 0;  // rows differ in cost
+  executor_of(exec).on_threads("botrys::sparse[sort]", ceil_div(rows, run), [&](Index, Index) {
+    for (Index i = next++; i * run < rows; i = next++) sort_run(i);
+  });
 }
 
 /// By counting. Each thread takes a share of the entries, and has its own cursor in every row.
 template <class Exec, class Source, class M>
 void order_on_host(const Exec& exec, const Source& source, const Ordering<M>& ordering) {
   const Index rows = source.rows,
-              shares = std::clamp<Index>(source.count / (rows + 1), 1, exec.concurrency()),
+              shares =
+                  std::clamp<Index>(source.count / (rows + 1), 1, executor_of(exec).concurrency()),
               share = ceil_div(source.count, shares);
   std::vector<OffsetOf<M>> cursors(shares * rows);
   const auto each_share = [&](auto f) {

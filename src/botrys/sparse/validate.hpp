@@ -27,11 +27,9 @@ struct FindFirst {
 template <class Exec, class Test>
 Index find_first(const Exec& exec, Index count, Test test) {
   constexpr int run = is_gpu<Exec> ? 4 : 4096;
-  const auto turn = take_turn();
   Index first = count;
-  Kokkos::parallel_reduce("botrys::sparse[check]",
-                          Range<Exec>(exec, 0, ceil_div<Index>(count, run)),
-                          FindFirst<Test, run>{test, count}, Kokkos::Min<Index>(first));
+  reduce_indices("botrys::sparse[check]", exec, ceil_div<Index>(count, run),
+                 FindFirst<Test, run>{test, count}, Kokkos::Min<Index>(first));
   return smaller(first, count);
 }
 
@@ -52,7 +50,7 @@ void check_indices(const char* call, const Exec& exec, const std::string& what, 
   const Index bad = find_first(exec, count, OutOfRange<I>{indices, stride, limit});
   if (bad == count) return;
   fail(call, "entry " + std::to_string(bad) + " has the " + what + ' ' +
-                 std::to_string(read(exec, indices + bad * stride)) + ", but there are " +
+                 std::to_string(read_element(exec, indices + bad * stride)) + ", but there are " +
                  std::to_string(limit) + ' ' + what + 's');
 }
 
@@ -71,7 +69,7 @@ template <class Exec, class M>
 Rows<Owned<M, Exec>> checked_rows(const char* call, const Exec& exec, const M& matrix) {
   const auto a = rows_of<Exec>(matrix);
   const auto offset = [&](Index row) {
-    return static_cast<Index>(a.offsets == nullptr ? 0 : read(exec, a.offsets + row));
+    return static_cast<Index>(a.offsets == nullptr ? 0 : read_element(exec, a.offsets + row));
   };
   const auto refuse = [&](Index row, const std::string& reason) {
     fail(call, "offset " + std::to_string(row) + " is " + std::to_string(offset(row)) + reason);

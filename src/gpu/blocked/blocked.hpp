@@ -3,8 +3,8 @@
 
 #include <botrys/core/function_problem.hpp>
 
-#include "gpu/device.hpp"
 #include "gpu/gpu.hpp"
+#include "runtime/device.hpp"
 #include "tuning/gpu.hpp"
 
 namespace botrys::detail::gpu {

@@ -1,6 +1,6 @@
 """Makes Python functions of the C calls: their inputs promoted, and their failures raised."""
 
-import atexit
+
 from functools import cache, partial
 
 import numpy as np
@@ -19,7 +19,7 @@ REALS = {
 NOT_FINITE = -1
 HOST_MEMORIES = (1, 3, 11)  # as DLPack numbers them
 
-_started = False
+
 _streams: dict[int, object] = {}  # kept alive, as Kokkos waits for each of them when it stops
 
 
@@ -37,15 +37,6 @@ def function(
 def operand(text: str) -> tuple[str, Holds]:
     letters, _, holds = text.strip().partition(":")
     return letters, Holds[holds or "scalars"]
-
-
-def start(gpu: int) -> None:
-    """Kokkos starts with the first call, and keeps to one GPU."""
-    global _started
-    if not _started:
-        _native.start(gpu)
-        atexit.register(_native.stop)
-        _started = True
 
 
 def promoted(name: str, types: list[str]) -> str:
@@ -109,11 +100,12 @@ class Prepared:
         )
         memory, number = (1, 0) if self.library is NUMPY else self.like.__dlpack_device__()
         gpu = None if memory in HOST_MEMORIES else number
-        start(gpu or 0)
         stream, self.stream = self.library.stream(self.inputs, gpu)
-        _streams.setdefault(self.stream, stream)
+        if gpu is not None:
+            _native.start_on_gpu(gpu, self.stream)  # Kokkos keeps to the GPU of the first call
+            _streams.setdefault(self.stream, stream)
         self.export = self.library.export
-        self.waits = not self.library.has_streams
+        self.waits = gpu is not None and not self.library.has_streams
 
     def make(self, maker: str, shape: tuple[int, ...], dtype: str) -> Array:
         """The first result goes to `out`, if there is one."""

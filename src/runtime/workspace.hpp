@@ -10,6 +10,8 @@ namespace botrys::detail {
 /// Memory in the instance's memory space, for kernels that are launched on it while this lives.
 struct Lease {
   struct GiveBack {
+    std::shared_ptr<void> pool;  ///< Of a GPU queue, which may be released meanwhile.
+
     void operator()(std::atomic<bool>* in_use) const {
       in_use->store(false, std::memory_order_release);
     }
@@ -19,7 +21,7 @@ struct Lease {
   std::byte* data = nullptr;
 };
 
-/// Allocates only if no free buffer of the instance is large enough.
+/// Allocates only if the buffer that it finds free is too small.
 template <class Exec>
 Lease lease_workspace(const Exec& exec, std::size_t bytes);
 

@@ -1,9 +1,9 @@
-// A Kokkos team as the team algorithms want it (see algorithms/host_team.hpp), and its launch.
+// Launches the teams of a kernel: Kokkos teams on a GPU, and groups of threads on the host.
 #pragma once
 
 #include <algorithm>
 #include <botrys/algorithms/host_team.hpp>
-#include <botrys/core/kokkos.hpp>
+#include <botrys/core/host.hpp>
 #include <string>
 
 #include "tuning/paths.hpp"
@@ -59,15 +59,13 @@ class League {
       : exec_(exec),
         jobs_(jobs),
         bytes_(round_up<std::size_t>(bytes, 64)),
-        on_chip_(is_gpu<Exec> && bytes_ <= tuning::gpu_team_scratch) {
-    const Index wanted = is_gpu<Exec> ? tuning::gpu_teams : exec.concurrency();
+        on_chip_(bytes_ <= tuning::gpu_team_scratch) {
+    const Index wanted = tuning::gpu_teams;
     const auto have_room =
         static_cast<Index>(tuning::workspace_budget / 2 / std::max<std::size_t>(bytes_, 1));
     teams_ =
         std::max<Index>(1, std::min(jobs, on_chip_ ? 64 * wanted : std::min(wanted, have_room)));
-    threads_ = is_gpu<Exec>                   ? tuning::gpu_team_warps(n)
-               : n < tuning::cpu_team_of_many ? 1
-                                              : wanted / teams_;
+    threads_ = tuning::gpu_team_warps(n);
   }
 
   std::size_t workspace_bytes() const { return on_chip_ ? 0 : teams_ * bytes_; }
@@ -77,8 +75,7 @@ class League {
   void run(const std::string& label, std::byte* workspace, Work work) const {
     const Kernel<Work> kernel{work, jobs_, on_chip_ ? nullptr : workspace, bytes_};
     const auto policy = [&](Index threads) {
-      Policy policy(exec_, static_cast<int>(teams_), static_cast<int>(threads),
-                    is_gpu<Exec> ? 32 : 1);
+      Policy policy(exec_, static_cast<int>(teams_), static_cast<int>(threads), 32);
       if (on_chip_) policy.set_scratch_size(0, Kokkos::PerTeam(bytes_ + 16));
       return without_waiting(policy);
     };
@@ -88,7 +85,7 @@ class League {
   }
 
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<512>>;
-  using Team = std::conditional_t<is_gpu<Exec>, DeviceTeam<typename Policy::member_type>, HostTeam>;
+  using Team = DeviceTeam<typename Policy::member_type>;
 
   template <class Work>
   struct Kernel {
@@ -113,6 +110,35 @@ class League {
   bool on_chip_;
   Index teams_;
   Index threads_;
+};
+
+template <>
+class League<Host> {
+ public:
+  using Team = HostTeam;
+
+  League(const Host& host, Index jobs, Index n, std::size_t bytes);
+
+  std::size_t workspace_bytes() const { return teams_ * bytes_; }
+
+  template <class Work>
+  void run(const std::string& label, std::byte* workspace, const Work& work) const {
+    on_teams(label, [&](const Team& team, Index first, Index teams) {
+      for (Index job = first; job < jobs_; job += teams)
+        work(team, job, workspace + first * bytes_);
+    });
+  }
+
+ private:
+  /// Calls work(team, its number, how many teams there are) on each thread of each team.
+  void on_teams(const std::string& label,
+                const std::function<void(const Team&, Index, Index)>& work) const;
+
+  const Host& host_;
+  Index jobs_;
+  std::size_t bytes_;
+  Index teams_;
+  int team_size_;
 };
 
 }  // namespace botrys::detail::team

@@ -38,7 +38,9 @@ inline hipStream_t stream_of(const Kokkos::HIP& exec) { return exec.hip_stream()
 
 inline Device device_of(const Kokkos::HIP& /*exec*/) {
   const hipDeviceProp_t& device = Kokkos::HIP::hip_device_prop();
-  return {device.sharedMemPerBlock, device.multiProcessorCount, false};
+  // HIP keeps so many bytes of every kernel for the votes of a block.
+  constexpr std::size_t static_bytes = 256;
+  return {device.sharedMemPerBlock - static_bytes, device.multiProcessorCount, false};
 }
 #endif
 
@@ -48,12 +50,18 @@ inline void check_launch(const std::string& label, Error error) {
     throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
 }
 
+/// Makes the instance's GPU this thread's current one.
+inline void select(const GpuSpace& exec) {
+  check_launch("botrys", BOTRYS_RUNTIME(SetDevice)(queue_of(exec).device));
+}
+
 /// In the order of the instance's stream. Kokkos takes longer over it.
 inline void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes) {
-  check_launch(label, BOTRYS_RUNTIME(SetDevice)(queue_of(exec).device));
+  select(exec);
   check_launch(label, BOTRYS_RUNTIME(MemsetAsync)(memory, 0, bytes, stream_of(exec)));
 }
 #else
+inline void select(const GpuSpace& /*exec*/) {}
 void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes);
 #endif
 
