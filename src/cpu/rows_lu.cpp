@@ -53,7 +53,7 @@ class Crout {
       suspect |=
           (lane_numbers<Keys>() >= lead_ - j) &
           ((!is_ordinary(pivots)) | (binade(above) - binade(pivots) >= limits.cancellation()) |
-           (binade(larger_size(above, pivots)) > largest_ + limits.growth()));
+           limits.has_grown(binade(larger_size(above, pivots)), largest_));
     }
     int scales[last_tag + 1];
     return any(suspect) && lu_is_doubtful(Solo{}, a_.from(lead_, lead_), n, largest_, scales);

@@ -43,6 +43,13 @@ struct DoubtLimits {
 
   BOTRYS_INLINE constexpr int growth() const { return larger(10, ceil_log2(n)); }
   BOTRYS_INLINE constexpr bool can_grow() const { return n > 10; }
+
+  /// From the binades of the largest entries of U and of A.
+  template <class Int, class Other>
+  BOTRYS_INLINE auto has_grown(Int in_u, Other in_a) const {
+    constexpr int unreachable = 1 << 12;
+    return in_u > in_a + (can_grow() ? growth() : unreachable);
+  }
 };
 
 template <class T>
@@ -133,11 +140,11 @@ BOTRYS_INLINE auto lu_is_doubtful(const Team& team, Lu lu, int n, Int largest, S
                                   Interchange interchange) {
   const LimitsFor<std::decay_t<decltype(lu(0, 0))>> limits{n};
   const int cancellation = limits.cancellation();
-  const Int ceiling = largest + (limits.can_grow() ? limits.growth() : 1 << 12);
+
   constexpr int small_pivot = 1, unsound = 2;
   const Int sign = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
     const Int pivot = binade(lu(k, k)), above = above_pivot(lu, k);
-    const auto grown = larger(above, pivot) > ceiling;
+    const auto grown = limits.has_grown(larger(above, pivot), largest);
     return select(grown | !is_ordinary(size(lu(k, k))), Int{} + unsound,
                   select(above - pivot >= cancellation, Int{} + small_pivot, Int{}));
   });
@@ -180,23 +187,5 @@ template <class Real>
 BOTRYS_INLINE bool counts_as_zero(Singular singular, Real pivot, Real terms, int n) {
   return singular == Singular::exact_zero ? pivot == 0 : is_noise(pivot, terms, n);
 }
-
-/// The signs in one column of U, for a caller that can take no second look.
-template <class Real>
-struct ColumnSigns {
-  Real terms = 0, largest = 0;
-
-  /// For each j < k, with the sizes of l(k,j) and u(j,k).
-  BOTRYS_INLINE void include(Real l, Real u) {
-    terms += l * u;
-    largest = larger(largest, u);
-  }
-
-  /// `in_a` is the binade of the largest entry of A.
-  BOTRYS_INLINE bool has_grown(Real pivot, int in_a, int n) const {
-    const DoubtLimits<Real> limits{n};
-    return limits.can_grow() && binade(larger(largest, pivot)) > in_a + limits.growth();
-  }
-};
 
 }  // namespace botrys::detail

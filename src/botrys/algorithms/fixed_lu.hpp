@@ -85,7 +85,7 @@ struct FixedLu {
                   [&](int j) BOTRYS_LAMBDA { eliminate(a + j * N, k, row, multipliers); });
     }
     const unsigned grown =
-        limits.can_grow() ? bits_of(in_u.binade() - in_a.binade() > limits.growth()) : 0;
+        limits.can_grow() ? bits_of(limits.has_grown(in_u.binade(), in_a.binade())) : 0;
     return {range.odd_lanes(), grown | bits_of(widest_gap >= gap), in_a.binade()};
   }
 

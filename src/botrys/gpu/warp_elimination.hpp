@@ -9,6 +9,18 @@
 
 namespace botrys::detail::gpu {
 
+/// The signs of doubt in one column k of U.
+template <class Real>
+struct ColumnSigns {
+  Real terms = 0, largest = 0;
+
+  /// For each j < k, with the sizes of l(k,j) and u(j,k).
+  BOTRYS_DEVICE void include(Real l, Real u) {
+    terms += l * u;
+    largest = larger(largest, u);
+  }
+};
+
 template <class T, int Rows>
 class WarpElimination {
   using Real = RealOf<T>;
@@ -176,7 +188,8 @@ class WarpElimination {
       const Real pivot = size(entry(r, steps_[r]));
       if (counts_as_zero(singular, pivot, signs[r].terms, n_))
         worst = larger(worst, n_ - steps_[r]);
-      if (signs[r].has_grown(pivot, largest, n_)) worst = n_ + 1;
+      if (LimitsFor<T>{n_}.has_grown(binade(larger(signs[r].largest, pivot)), largest))
+        worst = n_ + 1;
     });
     worst = GroupMax<warp_size>{worst}.finish();
     if (worst == 0) return status::success;

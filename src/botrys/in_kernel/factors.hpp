@@ -26,8 +26,7 @@ BOTRYS_INLINE int judge(const Team& team, Matrix<T> lu, int n, Eliminated elimin
   const int worst = largest_integer(team, n, [&](Index k) BOTRYS_LAMBDA {
     const RealOf<T> pivot = size(lu(k, k));
     const int above = above_pivot(lu, k);
-    if (limits.can_grow() && larger(above, binade(pivot)) > eliminated.largest + limits.growth())
-      return n + 1;
+    if (limits.has_grown(larger(above, binade(pivot)), eliminated.largest)) return n + 1;
     if (binade(pivot) > larger(above - harmless, 0)) return 0;
     RealOf<T> terms = 0;
     BOTRYS_ROLLED for (Index j = 0; j < k; ++j) terms += size(lu(k, j)) * size(lu(j, k));
