@@ -84,3 +84,7 @@ if(BOTRYS_ENABLE_FORTRAN)
   target_link_libraries(languages PRIVATE botrys::botrys botrys::fortran)
   botrys_uses_kokkos(languages)
 endif()
+
+find_package(Threads REQUIRED)
+add_executable(callers_perf callers_perf.cpp)
+target_link_libraries(callers_perf PRIVATE botrys::c Threads::Threads)

@@ -31,10 +31,10 @@ class PerQueue {
   static std::shared_ptr<State> of(Queue queue, Keep keep) {
     Entries evicted;  // destroyed after the lock, since that may wait for the GPU
     const std::lock_guard lock(mutex);
-    if (!std::exchange(hooked, true)) at_finalize([] { entries.clear(); });
-    auto entry = std::ranges::find(entries, queue, &Entry::queue);
-    if (entry == entries.end()) entry = entries.insert(entry, {queue, std::make_shared<State>()});
-    entries.splice(entries.begin(), entries, entry);
+    if (!std::exchange(hooked, true)) at_finalize([] { all().clear(); });
+    auto entry = std::ranges::find(all(), queue, &Entry::queue);
+    if (entry == all().end()) entry = all().insert(entry, {queue, std::make_shared<State>()});
+    all().splice(all().begin(), all(), entry);
     entry->kept |= keep == Keep::until_released;
     if (!entry->kept) evicted = beyond_budget();  // so never during a capture
     return entry->state;
@@ -43,14 +43,14 @@ class PerQueue {
   /// Null if there is none.
   static std::shared_ptr<State> find(Queue queue) {
     const std::lock_guard lock(mutex);
-    const auto entry = std::ranges::find(entries, queue, &Entry::queue);
-    return entry == entries.end() ? nullptr : entry->state;
+    const auto entry = std::ranges::find(all(), queue, &Entry::queue);
+    return entry == all().end() ? nullptr : entry->state;
   }
 
   static void release(Queue queue) {
     const auto held = find(queue);  // destroyed after the lock
     const std::lock_guard lock(mutex);
-    entries.remove_if([&](const Entry& entry) { return entry.queue == queue; });
+    all().remove_if([&](const Entry& entry) { return entry.queue == queue; });
   }
 
  private:
@@ -61,10 +61,16 @@ class PerQueue {
   };
   using Entries = std::list<Entry>;
 
+  /// From the most recently used. Never destroyed, since the GPU's runtime may have gone by then.
+  static Entries& all() {
+    static auto* const list = new Entries;
+    return *list;
+  }
+
   static Entries beyond_budget() {
     Entries evicted;
     std::size_t total = 0;
-    for (auto next = std::next(entries.begin()); next != entries.end();) {
+    for (auto next = std::next(all().begin()); next != all().end();) {
       const auto entry = next++;
       if (entry->kept) continue;
       std::size_t bytes = tuning::least_stream_bytes;
@@ -72,15 +78,13 @@ class PerQueue {
         bytes = std::max(bytes, entry->state->bytes());
       total += bytes;
       if (total > tuning::streams_budget && entry->state.use_count() == 1)
-        evicted.splice(evicted.end(), entries, entry);
+        evicted.splice(evicted.end(), all(), entry);
     }
     return evicted;
   }
 
   static inline std::mutex mutex;
   static inline bool hooked = false;
-  /// From the most recently used. Never destroyed, since the GPU's runtime may have gone by then.
-  static inline Entries& entries = *new Entries;
 };
 
 }  // namespace botrys::detail

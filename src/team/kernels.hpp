@@ -4,6 +4,7 @@
 // in its own file, and the linker mixes the files' copies.
 #pragma once
 
+#include "runtime/guest.hpp"
 #include "team/league.hpp"
 #include "team/patches.hpp"
 
@@ -72,7 +73,11 @@ struct Kernels {
   }
 
   /// Waits for the instance.
-  int read(const int* value) const { return read_element(exec, value); }
+  int read(const int* value) const {
+    if (gpu::is_capturing(exec))
+      throw std::runtime_error(label + " must wait, so only Path::own can be captured");
+    return read_element(exec, value);
+  }
 };
 
 }  // namespace botrys::detail::team

@@ -85,10 +85,11 @@ void on_stream(void* handle, const std::function<void(const GpuSpace&)>& f) {
 }
 
 int start_on_host() {
+  if (serves_host || serves_host.exchange(true)) return BOTRYS_OK;
 #ifdef KOKKOS_ENABLE_THREADS  // whose threads are Kokkos' own
   if (!is_gpu<GpuSpace>) return botrys_start(-1);
 #endif
-  if (!serves_host.exchange(true) && !Kokkos::is_initialized()) Host::adopt_threads();
+  if (!Kokkos::is_initialized()) Host::adopt_threads();
   return BOTRYS_OK;
 }
 

@@ -132,12 +132,14 @@ class Function {
   }
 
   /// `info` is the place of the statuses, or 0.
-  int compute(const Batch& batch, std::size_t info, bool waits,
-              const botrys_options& options) const {
+  int compute(const Batch& batch, std::size_t info, bool waits, botrys_options options) const {
     const nb::gil_scoped_release unlocked;
+    // A graph can neither wait, as the vendor's path may, nor raise. A member that fails gets its
+    // NaN.
+    const bool captured = detail::c::is_captured(options.stream);
+    options.reproducible = captured ? 1 : 0;
     const int code = batch.each([&](const botrys_array* all) { return entry_(all, &options); });
-    // A graph cannot raise, so a member that fails in one only gets its NaN.
-    if (detail::c::is_captured(options.stream)) return code;
+    if (captured) return code;
     if (code == BOTRYS_OK && info > 0)
       return batch.each([&](const botrys_array* all) { return botrys_check(all[info], &options); });
     return code == BOTRYS_OK && waits ? botrys_wait(options.stream) : code;
