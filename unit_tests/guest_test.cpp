@@ -63,8 +63,9 @@ std::vector<std::string> events_during(F f) {
         if (bytes > 0) events.push_back(std::string("allocation ") + name);
       });
   tools::set_begin_fence_callback([](const char* name, std::uint32_t, std::uint64_t*) {
-    // Kokkos itself fences around each event that a tool listens to.
-    if (std::string(name).find("Tool Fence") == std::string::npos)
+    // Kokkos itself fences around each event that a tool listens to, and to end a launch on
+    // Threads.
+    if (!testing::Value(name, testing::ContainsRegex("Tool Fence|ThreadsInternal::fence")))
       events.push_back(std::string("fence ") + name);
   });
   f();

@@ -26,6 +26,16 @@ bool owns_threads() {
   return self == main_thread || self == adopter.load();
 }
 
+/// Kokkos Tools sees f() as a kernel.
+template <class F>
+void as_kernel(std::string_view label, F f) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return f();
+  std::uint64_t kernel = 0;
+  Kokkos::Tools::beginParallelFor(std::string(label), 0, &kernel);
+  f();
+  Kokkos::Tools::endParallelFor(kernel);
+}
+
 #ifdef KOKKOS_ENABLE_OPENMP
 bool in_region() { return omp_get_level() > 0; }
 bool may_wake_threads() { return !in_region(); }
@@ -33,10 +43,12 @@ int threads_without_kokkos() { return omp_get_max_threads(); }
 
 /// The region has all threads, since OpenMP's runtimes end those that a smaller region leaves out.
 template <class Work>
-void wake(int all, int wanted, Work work) {
+void wake(std::string_view label, int all, int wanted, Work work) {
+  as_kernel(label, [&] {
 #pragma omp parallel num_threads(all)
-  if (omp_get_thread_num() < wanted)
-    work(omp_get_thread_num(), smaller(wanted, omp_get_num_threads()));
+    if (omp_get_thread_num() < wanted)
+      work(omp_get_thread_num(), smaller(wanted, omp_get_num_threads()));
+  });
 }
 #else
 bool in_region() { return false; }
@@ -49,11 +61,10 @@ bool may_wake_threads() {
 int threads_without_kokkos() { return 1; }
 
 template <class Work>
-void wake(int /*all*/, int wanted, Work work) {
+void wake(std::string_view label, int /*all*/, int wanted, Work work) {
   using Space = Kokkos::DefaultHostExecutionSpace;
-  Kokkos::parallel_for("botrys::threads", Range<Space>(0, wanted).set_chunk_size(1),
+  Kokkos::parallel_for(std::string(label), Range<Space>(0, wanted).set_chunk_size(1),
                        [&](Index thread) { work(static_cast<int>(thread), wanted); });
-  Space().fence();
 }
 #endif
 
@@ -75,20 +86,13 @@ bool Host::is_forked() { return forked; }
 
 void Host::run(std::string_view label, int wanted,
                const std::function<void(int, int)>& work) const {
-  const bool watched = Kokkos::Tools::profileLibraryLoaded();
-  std::uint64_t kernel = 0;
-  if (watched) Kokkos::Tools::beginParallelFor(std::string(label), 0, &kernel);
-  if (wanted <= 1) {
-    work(0, 1);
-  } else {
-    floating_point_.leave();  // a thread that starts now inherits this one's environment
-    wake(threads_, wanted, [&](int thread, int threads) {
-      const DefaultFloatingPoint own;
-      work(thread, threads);
-    });
-    floating_point_.enter();
-  }
-  if (watched) Kokkos::Tools::endParallelFor(kernel);
+  if (wanted <= 1) return as_kernel(label, [&] { work(0, 1); });
+  floating_point_.leave();  // a thread that starts now inherits this one's environment
+  wake(label, threads_, wanted, [&](int thread, int threads) {
+    const DefaultFloatingPoint own;
+    work(thread, threads);
+  });
+  floating_point_.enter();
 }
 
 }  // namespace botrys::detail
