@@ -19,6 +19,7 @@ class SparseMatrix : public testing::Test {
                                               {2, 2, 3},
                                               {9, 6, 4},
                                               {70, 90, 60},
+                                              {400, 30, 30},
                                               {600, 11, 2}}) {
       for (const bool tidy : {true, false}) {
         SCOPED_TRACE(testing::Message() << rows << " x " << columns << ", up to " << most
@@ -78,14 +79,14 @@ TYPED_TEST(SparseMatrix, Multiply) {
     const auto a = to_matrix<TypeParam>(entries);
     for (int choice = 0; choice < 9; ++choice) {
       const Op op = all_ops[choice / 3], op_x = all_ops[choice % 3];
-      const Dense applied = apply(op, entries.dense()), x = this->random.dense(applied.columns, 3),
-                  old = this->random.dense(applied.rows, 3);
+      const Dense applied = apply(op, entries.dense()), x = this->random.dense(applied.columns, 5),
+                  old = this->random.dense(applied.rows, 5);
       const auto y = to_view<T>(old);
       sparse::multiply(this->exec, 2, a, to_view<T>(apply(op_x, x)), -1, y, {op, op_x});
       EXPECT_TRUE(to_dense(y) == 2.0L * applied * x - old) << "choice " << choice;
       if (op_x != Op::none) continue;
       const auto columns = to_view<T, Kokkos::LayoutLeft>(NAN * old);
-      for (int j = 0; j < 3; ++j)
+      for (int j = 0; j < 5; ++j)
         sparse::multiply(this->exec, 1, a,
                          Kokkos::subview(to_view<T, Kokkos::LayoutLeft>(x), ALL, j), 0,
                          Kokkos::subview(columns, ALL, j), {op});

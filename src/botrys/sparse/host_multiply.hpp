@@ -44,35 +44,47 @@ struct HostMultiply {
 
   void run(const Host& host) const {
     on_row_ranges("botrys::sparse::multiply", host, a, [&](Index begin, Index end, bool shared) {
+      const auto take = [&](auto width, Index first) {
+        HostMultiply part = *this;
+        part.x = x.from(0, first);
+        part.y = y.from(0, first);
+        op == Op::none ? gather<width>(part, begin, end)
+        : shared       ? scatter<width, true>(part, begin, end)
+                       : scatter<width, false>(part, begin, end);
+      };
       Index column = 0;
-      for (; column + 4 <= columns; column += 4) take<4>(*this, column, begin, end, shared);
-      for (; column < columns; ++column) take<1>(*this, column, begin, end, shared);
+      for (; column + 4 <= columns; column += 4) take(std::integral_constant<int, 4>{}, column);
+      for (; column < columns; ++column) take(std::integral_constant<int, 1>{}, column);
     });
   }
 
-  /// So many columns from `first` on. The problem is a copy, which no store to Y can change.
+  // Each of these takes `Width` columns, and a copy of the problem that no store to Y can change.
+
   template <int Width>
-  static void take(const HostMultiply p, Index first, Index begin, Index end, bool shared) {
-    const Matrix<const T> x = p.x.from(0, first);
-    const Matrix<T> y = p.y.from(0, first);
-    for (Index row = begin; row < end; ++row) {
-      const Index last = p.a.end(row);
+  [[gnu::noinline]] static void gather(const HostMultiply p, Index begin, Index end) {
+    const bool reads_y = p.beta != T(0);
+    for (Index row = begin, e = p.a.begin(begin); row < end; ++row) {
       T sums[Width] = {};
-      if (p.op == Op::none) {
-        for (Index e = p.a.begin(row); e < last; ++e) {
-          for (int j = 0; j < Width; ++j)
-            sums[j] += p.a.values[e] * conjugated_if(p.conjugates_x, x(p.a.indices[e], j));
-        }
+      for (const Index last = p.a.end(row); e < last; ++e) {
         for (int j = 0; j < Width; ++j)
-          y(row, j) = p.alpha * sums[j] + (p.beta == T(0) ? T(0) : p.beta * y(row, j));
-        continue;
+          sums[j] += p.a.values[e] * conjugated_if(p.conjugates_x, p.x(p.a.indices[e], j));
       }
-      for (int j = 0; j < Width; ++j) sums[j] = p.alpha * conjugated_if(p.conjugates_x, x(row, j));
-      for (Index e = p.a.begin(row); e < last; ++e) {
+      for (int j = 0; j < Width; ++j)
+        p.y(row, j) = reads_y ? p.alpha * sums[j] + p.beta * p.y(row, j) : p.alpha * sums[j];
+    }
+  }
+
+  template <int Width, bool Atomic>
+  [[gnu::noinline]] static void scatter(const HostMultiply p, Index begin, Index end) {
+    for (Index row = begin, e = p.a.begin(begin); row < end; ++row) {
+      T factors[Width];
+      for (int j = 0; j < Width; ++j)
+        factors[j] = p.alpha * conjugated_if(p.conjugates_x, p.x(row, j));
+      for (const Index last = p.a.end(row); e < last; ++e) {
         const T entry = conjugated_if(p.op == Op::adjoint, p.a.values[e]);
         for (int j = 0; j < Width; ++j) {
-          T& sum = y(p.a.indices[e], j);
-          shared ? add_atomically(sum, entry * sums[j]) : void(sum += entry * sums[j]);
+          T& sum = p.y(p.a.indices[e], j);
+          Atomic ? add_atomically(sum, entry * factors[j]) : void(sum += entry * factors[j]);
         }
       }
     }
