@@ -28,7 +28,7 @@ Score score(const std::string& file, Route route) {
     const double floor = next.a.rows * 0x1p-52;
     const double ratio = error / std::max(next.scipy_error, floor);
     EXPECT_EQ(outcome.info[0], 0) << next.name;
-    EXPECT_LE(ratio, 30) << next.name;
+    EXPECT_LE(ratio, 8) << next.name;
     score.cases += 1;
     score.ten_times_better += next.scipy_error > 10 * std::max(error, floor) ? 1 : 0;
     score.worst_ratio = std::max(score.worst_ratio, ratio);
@@ -56,7 +56,7 @@ class Ratios {
     const double ratio =
         relative_error(outcome.results[0], exact) / std::max(scipy_error, of.a.rows * 0x1p-52);
     EXPECT_EQ(outcome.info[0], 0) << call << ' ' << of.name;
-    EXPECT_LE(ratio, 30) << call << ' ' << of.name;
+    EXPECT_LE(ratio, 16) << call << ' ' << of.name;
     worst_[call] = std::max(worst_[call], ratio);
   }
 

@@ -17,14 +17,16 @@ SUITES = {
     "scipy.linalg.tests.test_matfuncs": ["ExpM"],
 }
 
-# The tests that meet the differences which docs/languages.md lists.
+# The tests that meet the differences which docs/languages.md lists. Each must fail.
 KEPT = {
     "single precision stays so": r"linalg.py::Test(Det::test_generalized_sq|Lstsq::test_sq)_cases",
     "no rank from rounding noise": r"TestLstsq::test_rcond",
     "no warnings": r"basic.py::Test(Solve|Inv)::test_(ill_cond|diagonal|tridiagonal)",
-    "inputs stay intact": r"basic.py::.*::test_overwrite_a",
+    "inputs stay intact": r"basic.py::.*::test_overwrite_a(\[True\])?$",
+    "A stays intact": r"test_overwrite_args.*-F-float-\w+-True\]",
+    "B stays intact": r"test_overwrite_args\[\w+-(1-.|2-F)-float-.-\w+-True-",
     "no structure is assumed": r"test_(posdef_not_posdef|wrong_assume_a)",
-    "NumPy's types": r"basic.py::TestDet::test_(1by1_stacked|1x1_all|sample_compatible_dtype)",
+    "NumPy's types": r"basic.py::TestDet::test_(1by1_stacked|1x1_all|sample_compatible.*\[[efF]\])",
     "NumPy's shapes": r"test_scalar_a_and_1D_b",
     "NumPy's way with NaN": r"basic.py::TestDet::test_simple_check_finite",
     "other words": r"test_(exactly_singular_gh22263|empty_edge_cases|incompatible_dtype_input)",
@@ -79,7 +81,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for reason, pattern in KEPT.items():
             if re.search(pattern, item.nodeid):
-                item.add_marker(pytest.mark.xfail(reason=reason))
+                item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
 
 classes = [
