@@ -1,8 +1,13 @@
+if(NOT BOTRYS_SCALAR_MASK EQUAL 15)
+  set(scalar_definition BOTRYS_SCALAR_MASK=${BOTRYS_SCALAR_MASK})
+endif()
+
 # What every part of the library is compiled with. A parent project's -ffast-math must not reach
 # the tests for NaN.
 function(botrys_part target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
+  target_compile_definitions(${target} PUBLIC ${scalar_definition})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
@@ -58,7 +63,7 @@ target_include_directories(botrys PUBLIC
 
 # Kernel files are compiled once for each scalar, which they know as BOTRYS_SCALAR.
 function(botrys_kernels prefix)
-  foreach(name IN ITEMS float double ComplexFloat ComplexDouble)
+  foreach(name IN LISTS BOTRYS_SCALAR_TYPES)
     add_library(${prefix}_${name} OBJECT ${ARGN})
     botrys_part(${prefix}_${name})
     target_sources(botrys PRIVATE $<TARGET_OBJECTS:${prefix}_${name}>)
@@ -122,6 +127,7 @@ if(BOTRYS_ENABLE_C OR BOTRYS_ENABLE_FORTRAN OR BOTRYS_ENABLE_PYTHON)
   add_subdirectory(bindings)
 endif()
 
+list(JOIN BOTRYS_SCALARS " " scalars)
 list(JOIN BOTRYS_VENDORS " " vendors)
 list(JOIN Kokkos_DEVICES " " backends)
 configure_file(build_info.hpp.in build_info.hpp @ONLY)

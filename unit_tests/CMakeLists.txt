@@ -47,7 +47,7 @@ add_subdirectory(bindings)
 add_subdirectory(manual)
 
 set(sentences "B must be .batch, row." "the same scalar type" "must hold float, double"
-              "must not be a View of const" "info must hold int")
+              "must not be a View of const" "info must hold int" "left out of BOTRYS_SCALARS")
 if(BOTRYS_HAS_GPU)
   list(APPEND sentences "memory that the execution space can access")
 endif()

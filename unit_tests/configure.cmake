@@ -21,6 +21,8 @@ expect_refusal("no kernels for the SYCL" SHARED "set(Kokkos_ENABLE_SYCL ON)")
 expect_refusal("relocatable device code" SHARED "set(Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE ON)")
 expect_refusal("second copy" STATIC "")
 
+expect_refusal("must list some of" SHARED "" -DBOTRYS_SCALARS=half)
+
 file(WRITE ${work}/wide.cpp [[
   extern "C" void cheev_() {}
   extern "C" void sgemm_() {}

@@ -1,4 +1,7 @@
 // Each CASE must fail to compile, with the sentence that CMakeLists.txt expects.
+#if CASE == 6
+#define BOTRYS_SCALAR_MASK 2  // as with BOTRYS_SCALARS=double
+#endif
 #include <botrys/botrys.hpp>
 
 template <class T>
@@ -16,6 +19,8 @@ void misuse([[maybe_unused]] const Kokkos::DefaultExecutionSpace& exec) {
 #elif CASE == 5
   botrys::expm(exec, View<double***>(), View<double***>(), View<long*>());
 #elif CASE == 6
+  botrys::expm(exec, View<float***>(), View<float***>());
+#elif CASE == 7
   botrys::expm(exec, Kokkos::View<double***, Kokkos::HostSpace>(), View<double***>());
 #endif
 }

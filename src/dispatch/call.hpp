@@ -6,6 +6,7 @@
 #include <botrys/core/options.hpp>
 #include <climits>
 #include <string>
+#include <tuple>
 
 #include "dispatch/batches.hpp"
 #include "dispatch/checks.hpp"
@@ -16,12 +17,17 @@
 
 namespace botrys::detail {
 
-/// Returns f(T{}), for the scalar's T.
-template <class F>
-auto with_scalar(Scalar scalar, F f) {
-  if (scalar == Scalar::real32) return f(float{});
-  if (scalar == Scalar::real64) return f(double{});
-  return scalar == Scalar::complex64 ? f(ComplexFloat{}) : f(ComplexDouble{});
+/// Returns f(T{}), for the scalar's T. The scalar must be one that the library is compiled for.
+template <int Place = 0, class F>
+auto with_scalar([[maybe_unused]] Scalar scalar, F f) {
+  using T = std::tuple_element_t<Place, std::tuple<float, double, ComplexFloat, ComplexDouble>>;
+  if constexpr (!is_compiled(Scalar{Place})) {
+    return with_scalar<Place + 1>(scalar, f);
+  } else if constexpr (BOTRYS_SCALAR_MASK >> Place == 1) {  // the last one
+    return f(T{});
+  } else {
+    return scalar == Scalar{Place} ? f(T{}) : with_scalar<Place + 1>(scalar, f);
+  }
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 #include "bindings/c/reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <span>
 
@@ -47,6 +48,10 @@ Scalar Reader::lead(const char* name, const botrys_array& array, int axes) {
   if (array.rank < axes || array.rank > axes + 2)
     fail(std::string(name) + " has rank " + std::to_string(array.rank) + ", and must have rank " +
          std::to_string(axes) + " to " + std::to_string(axes + 2));
+  const auto scalar = static_cast<Scalar>(array.type - BOTRYS_FLOAT);
+  if (!is_compiled(scalar))
+    fail(std::string(name) + " holds " + type_of(array.type).name +
+         ", which was left out of BOTRYS_SCALARS in this build");
   lead_ = name;
   type_ = array.type;
   batch_axes_ = array.rank - axes;
@@ -54,13 +59,13 @@ Scalar Reader::lead(const char* name, const botrys_array& array, int axes) {
     if (__builtin_mul_overflow(lead_entries_, array.extents[i], &lead_entries_))
       lead_entries_ = INT64_MAX;
   }
-  return static_cast<Scalar>(type_ - BOTRYS_FLOAT);
+  return scalar;
 }
 
 void Reader::lead_by_info(const botrys_array& info) {
-  botrys_array as_floats = info;
-  as_floats.type = BOTRYS_FLOAT;
-  lead("info", as_floats, 0);
+  botrys_array as_scalars = info;
+  as_scalars.type = BOTRYS_FLOAT + std::countr_zero(unsigned{BOTRYS_SCALAR_MASK});
+  lead("info", as_scalars, 0);
 }
 
 void Reader::check(const char* name, const botrys_array& array, int type) {

@@ -5,9 +5,19 @@
 #include <botrys/core/descriptor.hpp>
 #include <utility>
 
+// A bit for each Scalar that the library is compiled for. The CMake target sets it if any is left
+// out.
+#ifndef BOTRYS_SCALAR_MASK
+#define BOTRYS_SCALAR_MASK 15
+#endif
+
 namespace botrys::detail {
 
 enum class Scalar { real32, real64, complex64, complex128 };
+
+constexpr bool is_compiled(Scalar scalar) {
+  return (BOTRYS_SCALAR_MASK >> static_cast<int>(scalar) & 1) != 0;
+}
 
 /// An array with four axes. Those that the caller's array lacks have extent 1.
 struct Operand {

@@ -47,7 +47,7 @@ concept InfoArgument = IntView<Info> || std::is_same_v<Info, NoInfo>;
 
 /// The scalar type that all of the Views hold.
 template <class First, class... Others>
-constexpr Scalar common_scalar() {
+constexpr Scalar any_common_scalar() {
   static_assert((holds<Others, typename First::non_const_value_type> && ...),
                 "botrys: all matrices of a call must hold the same scalar type.");
   static_assert(holds<First, float> || holds<First, double> ||
@@ -56,6 +56,14 @@ constexpr Scalar common_scalar() {
   if (holds<First, float>) return Scalar::real32;
   if (holds<First, double>) return Scalar::real64;
   return holds<First, Kokkos::complex<float>> ? Scalar::complex64 : Scalar::complex128;
+}
+
+/// Likewise, for a call that needs the compiled library.
+template <class... Views>
+constexpr Scalar common_scalar() {
+  static_assert(is_compiled(any_common_scalar<Views...>()),
+                "botrys: this scalar type was left out of BOTRYS_SCALARS.");
+  return any_common_scalar<Views...>();
 }
 
 /// One axis of the View may be left out.

@@ -73,7 +73,7 @@ BOTRYS_INLINE auto argument(const View& view) {
 template <class A, class... Written>
 inline constexpr bool checked = [] {
   static_assert(rank_of<A> == 2, "botrys: inside a kernel, a matrix must be (row, column).");
-  common_scalar<A, Written...>();
+  any_common_scalar<A, Written...>();
   static_assert((!std::is_const_v<typename Written::value_type> && ...),
                 "botrys: an output must not be a View of const.");
   return true;

@@ -1,6 +1,5 @@
 """Makes Python functions of the C calls: their inputs promoted, and their failures raised."""
 
-
 from functools import cache, partial
 
 import numpy as np
