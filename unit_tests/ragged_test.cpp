@@ -218,19 +218,14 @@ TEST(RaggedMisuse, ANullPointerIsNeverFollowed) {
     }
     const auto a = on_device(entries), b = on_device(std::vector(sizes.vector_entries(), 6.0)),
                x = on_device(std::vector(sizes.vector_entries(), 7.0));
-    std::vector<double*> to_a, to_x;
+    std::vector<std::intptr_t> to_a, to_x;
     std::vector<double> expected;
     for (std::size_t m = 0, entry = 0; m < each.size(); entry += each[m] * each[m], ++m) {
-      to_a.push_back(m % 3 == 0 ? nullptr : a.data() + entry);
-      to_x.push_back(m == 4 ? nullptr : x.data() + expected.size());
+      to_a.push_back(m % 3 == 0 ? 0 : reinterpret_cast<std::intptr_t>(a.data() + entry));
+      to_x.push_back(m == 4 ? 0 : reinterpret_cast<std::intptr_t>(x.data() + expected.size()));
       expected.insert(expected.end(), each[m], m % 3 == 0 ? NAN : m == 4 ? 7 : 3);
     }
-    const auto as_words = [](const std::vector<double*>& list) {
-      std::vector<std::intptr_t> words;
-      for (double* address : list) words.push_back(reinterpret_cast<std::intptr_t>(address));
-      return on_device(words);
-    };
-    const auto of_a = as_words(to_a), of_x = as_words(to_x);
+    const auto of_a = on_device(to_a), of_x = on_device(to_x);
     const auto info = on_device(std::vector(6, 9));
     const auto solve = [&] {
       ragged::solve(exec, sizes, pointers<double>(of_a, 0), b, pointers<double>(of_x, 0), info);

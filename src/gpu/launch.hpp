@@ -44,7 +44,7 @@ __global__ void BOTRYS_BOUNDS(Kernel::threads, Kernel::blocks)
 template <class Kernel, class Arguments>
 void launch(const GpuSpace& exec, const std::string& label, Arguments arguments, Grid grid) {
   const auto* kernel = reinterpret_cast<const void*>(&each_block<Kernel, Arguments>);
-  select(exec);
+  make_current(exec);
   if (grid.shared_bytes > std::size_t{48} << 10) {
     check_launch(label, BOTRYS_RUNTIME(FuncSetAttribute)(
                             kernel, BOTRYS_RUNTIME(FuncAttributeMaxDynamicSharedMemorySize),

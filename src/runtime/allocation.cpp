@@ -43,10 +43,9 @@ void free_for_gpu(Memory /*memory*/, void* data) { ::operator delete(data, host_
 
 /// As Kokkos Tools knows it.
 auto space_of(Memory memory) {
-  return Kokkos::Tools::make_space_handle(memory == Memory::host ? Kokkos::HostSpace::name()
-                                          : memory == Memory::pinned
-                                              ? PinnedSpace::name()
-                                              : GpuSpace::memory_space::name());
+  const char* const names[] = {Kokkos::HostSpace::name(), PinnedSpace::name(),
+                               GpuSpace::memory_space::name()};
+  return Kokkos::Tools::make_space_handle(names[static_cast<int>(memory)]);
 }
 
 }  // namespace

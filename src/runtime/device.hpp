@@ -51,17 +51,17 @@ inline void check_launch(const std::string& label, Error error) {
 }
 
 /// Makes the instance's GPU this thread's current one.
-inline void select(const GpuSpace& exec) {
+inline void make_current(const GpuSpace& exec) {
   check_launch("botrys", BOTRYS_RUNTIME(SetDevice)(queue_of(exec).device));
 }
 
 /// In the order of the instance's stream. Kokkos takes longer over it.
 inline void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes) {
-  select(exec);
+  make_current(exec);
   check_launch(label, BOTRYS_RUNTIME(MemsetAsync)(memory, 0, bytes, stream_of(exec)));
 }
 #else
-inline void select(const GpuSpace& /*exec*/) {}
+inline void make_current(const GpuSpace& /*exec*/) {}
 void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes);
 #endif
 

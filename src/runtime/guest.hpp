@@ -18,7 +18,7 @@ bool is_capturing(const Exec& /*host*/) {
   return false;
 }
 
-#ifdef BOTRYS_RUNTIME
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 
 template <>
 class Guest<GpuSpace> {

@@ -41,7 +41,7 @@ struct GpuPools {
 
 Lease lease_for_gpu(const GpuSpace& exec, Memory memory, std::size_t bytes, Keep keep) {
   [[maybe_unused]] const gpu::Guest<GpuSpace> guest{};
-  gpu::select(exec);
+  gpu::make_current(exec);
   const bool captured = gpu::is_capturing(exec);
   const auto pools = PerQueue<GpuPools>::of(queue_of(exec), captured ? Keep::until_released : keep);
   return lease((memory == Memory::device ? pools->device : pools->pinned).claim(), pools, memory,

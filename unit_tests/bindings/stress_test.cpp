@@ -66,6 +66,7 @@ TEST(Stress, ThreadsRegionsForksAndStreams) {
   ASSERT_EQ(expected.back(), BOTRYS_MATRIX_FAILED);
   const auto check = [&](int /*thread*/) { EXPECT_TRUE(same_bits(on_host(), expected)); };
   std::vector<std::jthread> threads;
+  threads.reserve(7);
   for (int kind = 0; kind < 4; ++kind) {
     threads.emplace_back([&, kind](const std::stop_token& stop) {
       while (!stop.stop_requested()) {

@@ -76,7 +76,7 @@ bool is_started() { return serves_host || Kokkos::is_initialized(); }
 
 void on_stream(void* handle, const std::function<void(const GpuSpace&)>& f) {
   [[maybe_unused]] const gpu::Guest<GpuSpace> guest{};
-  gpu::select(GpuSpace());  // a new thread has no context yet, and so no default stream
+  gpu::make_current(GpuSpace());  // a new thread has no context yet, and so no default stream
   const auto stream = PerQueue<Stream>::of(
       queue_of_stream(handle),
       gpu::is_captured(handle) ? Keep::until_released : Keep::while_there_is_room);
