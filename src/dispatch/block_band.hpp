@@ -81,8 +81,10 @@ class BlockBandLaunch {
                 columns = problem_.columns, sides = n * columns;
     const bool shared = problem_.batch.span == members;
     const Index apart = shared ? 0 : diagonals * n;
-    const Index chunk = team::chunk_size(members, (apart + 2 * sides) * sizeof(T) + sizeof(int),
-                                         tuning::workspace_budget / 4);
+    const std::size_t each = (apart + 2 * sides) * sizeof(T) + sizeof(int);
+    const Index chunk = team::chunk_size(
+        members, each,
+        tuning::room_for_copies(tuning::workspace_budget / 4, host_threads(exec_), each));
     Arena arena(workspace);
     Copies all{problem_, width};
     all.band = {arena.take<T>((chunk - 1) * apart + diagonals * n), 0, apart, 1, diagonals};

@@ -14,6 +14,11 @@
 
 namespace botrys::detail {
 
+template <class Exec>
+Index host_threads(const Exec& exec) {
+  return is_gpu<Exec> ? 0 : exec.concurrency();
+}
+
 /// How many jobs it takes to keep the instance busy.
 template <class Exec>
 Index wanted_jobs(const Exec& exec, Path path) {

@@ -42,7 +42,8 @@ struct Rcond {
   Index chunk() const {
     const std::size_t bytes = sizeof(T) * (n + 1) * n;
     const std::size_t wanted = tuning::cpu_staged_jobs(bytes) * bytes * exec.concurrency();
-    const std::size_t most = tuning::staging_budget(true);
+    const std::size_t most =
+        tuning::room_for_copies(tuning::staging_budget(true), host_threads(exec), bytes);
     return team::chunk_size(batch.jobs(), bytes, is_gpu<Exec> ? most : std::min(wanted, most));
   }
 

@@ -11,7 +11,7 @@
 namespace botrys::detail::tuning {
 
 /// A call takes no more workspace than this, unless one matrix needs more. On the host it may take
-/// so much more for each thread, which is enough for all that the CPU path serves.
+/// so much more for each thread.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
 inline constexpr std::size_t cpu_thread_budget = std::size_t{32} << 20;
 
@@ -19,6 +19,13 @@ inline constexpr std::size_t cpu_thread_budget = std::size_t{32} << 20;
 constexpr Index cpu_threads_with_room(Index threads, std::size_t bytes) {
   if (bytes <= cpu_thread_budget) return threads;
   return static_cast<Index>((workspace_budget / 2 + threads * cpu_thread_budget) / bytes);
+}
+
+/// The room for copies of members that need `bytes` each: `usual`, or enough for a pack of SIMD
+/// lanes on each host thread.
+constexpr std::size_t room_for_copies(std::size_t usual, Index host_threads, std::size_t bytes) {
+  const std::size_t each = smaller(16 * bytes, cpu_thread_budget / 2);
+  return usual > host_threads * each ? usual : host_threads * each;
 }
 
 /// Of each kind of state that is kept for GPU streams, the least recently used goes beyond this

@@ -44,6 +44,8 @@ TEST(SparseHostProgram, HasTrapsAndFlushesToZero) {
 }
 
 TEST(SparseHostProgram, Forks) {
+  if (!std::is_same_v<Cpu, Kokkos::DefaultExecutionSpace>)
+    GTEST_SKIP() << "freeing a View fences the GPU";
   const SparseCalls calls;
   EXPECT_TRUE(child_agrees(calls, calls()));
 }

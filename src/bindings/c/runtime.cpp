@@ -2,10 +2,15 @@
 #include "bindings/c/python.hpp"
 #include "runtime/per_queue.hpp"
 
+#include <unistd.h>
 #include <botrys/status.hpp>
 #include <botrys/version.hpp>
 #include <botrys/workspace.hpp>
 #include <cstdio>
+
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
 
 namespace botrys::detail::c {
 namespace {
@@ -16,6 +21,7 @@ enum class Life { not_ours, started, stopped };
 
 std::mutex life_mutex;
 Life life = Life::not_ours;             ///< Of Kokkos.
+std::atomic<pid_t> starter = 0;         ///< The process that may stop it.
 std::atomic<bool> serves_host = false;  ///< Though Kokkos may not be running.
 
 /// What stands for a caller's stream. Threads that name the same one take turns.
@@ -39,13 +45,17 @@ void start_kokkos(int device) {
                          "--kokkos-device-id=" + std::to_string(device)};
   char* arguments[] = {words[0].data(), words[1].data(), words[2].data(), nullptr};
   int count = is_gpu<GpuSpace> && device >= 0 ? 3 : 2;
+#ifdef KOKKOS_ENABLE_OPENMP
+  if (Host::is_forked()) omp_set_num_threads(1);  // Kokkos would wait for the parent's threads
+#endif
   Kokkos::initialize(count, arguments);
   life = Life::started;
+  starter = getpid();
   Host::adopt_threads();
 }
 
 void stop_kokkos() {
-  if (Host::is_forked()) return;  // Kokkos is the parent's
+  if (starter != getpid()) return;
   const std::lock_guard lock(life_mutex);
   if (life != Life::started) return;
   life = Life::stopped;
