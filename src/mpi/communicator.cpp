@@ -40,6 +40,13 @@ template <class Error>
   }
 }
 
+/// The least and the largest of the ranks' values, in one reduction.
+std::array<Index, 2> range_over_ranks(const Communicator& comm, Index value) {
+  Index ends[] = {~value, value};
+  comm.reduce(ends, MPI_MAX);
+  return {~ends[0], ends[1]};
+}
+
 }  // namespace
 
 void check(int code) {
@@ -73,10 +80,9 @@ Communicator::~Communicator() {
 }
 
 void Communicator::begin(const char* call) const {
-  const auto mark = static_cast<Index>(std::hash<std::string_view>{}(call));
-  Index ends[] = {mark, ~mark};
-  reduce(ends, MPI_MAX);
-  if (ends[0] == ~ends[1]) return;
+  const auto [least, most] =
+      range_over_ranks(*this, static_cast<Index>(std::hash<std::string_view>{}(call)));
+  if (least == most) return;
   std::array<char, 64> name{};
   std::string_view(call).copy(name.data(), name.size() - 1);
   const auto names = from_all(name);
@@ -98,11 +104,10 @@ void Communicator::throw_together(const std::exception_ptr& fault) const {
 }
 
 void Communicator::require_same(const char* call, const char* name, Index value) const {
-  Index ends[] = {value, ~value};
-  reduce(ends, MPI_MAX);
-  if (ends[0] == ~ends[1]) return;
+  const auto [least, most] = range_over_ranks(*this, value);
+  if (least == most) return;
   Checks(call).fail(std::string(name) + " must be the same on all ranks, and runs from " +
-                    std::to_string(~ends[1]) + " to " + std::to_string(ends[0]));
+                    std::to_string(least) + " to " + std::to_string(most));
 }
 
 }  // namespace botrys::detail::mpi
