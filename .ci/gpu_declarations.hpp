@@ -1,4 +1,4 @@
-// Lets clang-tidy read src/gpu/ as host code, on a machine that has no GPU toolkit.
+// Lets clang-tidy read the GPU kernels as host code, on a machine that has no GPU toolkit.
 #pragma once
 #pragma clang system_header
 

@@ -67,3 +67,12 @@ function(botrys_uses_kokkos target)
     set_source_files_properties(${sources} PROPERTIES LANGUAGE ${Kokkos_COMPILE_LANGUAGE})
   endif()
 endfunction()
+
+# botrys_precompiles(TARGET HEADER...) spares each file the seconds that these headers take. GPU
+# compilers have no precompiled headers.
+function(botrys_precompiles target)
+  if(NOT BOTRYS_HAS_GPU)
+    list(TRANSFORM ARGN REPLACE ">" "$<ANGLE-R>")
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${ARGN}>")
+  endif()
+endfunction()

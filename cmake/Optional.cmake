@@ -25,7 +25,7 @@ if(BOTRYS_ENABLE_SUNDIALS)
   find_package(SUNDIALS REQUIRED)
 endif()
 
-set(BOTRYS_VENDORS)          # the files of src/vendor/ that implement library.hpp
+set(BOTRYS_VENDORS)          # the files of src/backends/vendor/ that implement library.hpp
 set(BOTRYS_VENDOR_PACKAGES)
 set(BOTRYS_VENDOR_TARGETS)
 set(BOTRYS_HAS_LAPACK OFF)

@@ -35,27 +35,31 @@ function(botrys_library target name)
   target_link_libraries(botrys_all_libs INTERFACE ${target})
 endfunction()
 
-add_library(botrys
-  dispatch/band.cpp dispatch/batches.cpp dispatch/block_tridiagonal.cpp dispatch/call.cpp
-  dispatch/checks.cpp dispatch/cholesky.cpp dispatch/functions.cpp dispatch/gemm.cpp dispatch/lu.cpp
-  dispatch/overlap.cpp dispatch/qr.cpp dispatch/ragged.cpp
-  dispatch/ragged_sizes.cpp dispatch/rcond.cpp dispatch/solve.cpp
-  dispatch/solve_adjoint.cpp dispatch/status.cpp dispatch/subsets.cpp
-  dispatch/tridiagonal_adjoint.cpp dispatch/version.cpp 
-  runtime/allocation.cpp runtime/host.cpp runtime/workspace.cpp team/band.cpp
-  team/cholesky.cpp team/gemm.cpp team/league.cpp team/lu.cpp team/qr.cpp team/solve.cpp)
-if(BOTRYS_VENDORS)
-  list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
-  target_sources(botrys PRIVATE ${libraries}
-    vendor/cholesky.cpp vendor/functions.cpp vendor/gemm.cpp vendor/lu.cpp vendor/qr.cpp vendor/solve.cpp)
-  target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
+# An operation is a folder of ops/. Its cpu*.cpp and gpu*.cpp are kernel files.
+set(operations band block_tridiagonal cholesky expm gemm lu qr ragged solve)
+
+list(TRANSFORM operations REPLACE "(.+)" "ops/\\1/*.cpp")
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${operations}
+     runtime/*.cpp runtime/memory/*.cpp backends/team/*.cpp)
+foreach(hardware IN ITEMS cpu gpu)
+  set(${hardware}_kernel_files ${sources})
+  list(FILTER ${hardware}_kernel_files INCLUDE REGEX "/${hardware}[^/]*$")
+  list(REMOVE_ITEM sources ${${hardware}_kernel_files})
+endforeach()
+list(APPEND cpu_kernel_files ops/pattern_product/cpu.cpp backends/cpu/copies.cpp
+     backends/cpu/interleaved_loader.cpp backends/cpu/product.cpp backends/cpu/row_copies.cpp)
+list(TRANSFORM BOTRYS_VENDORS REPLACE "(.+)" "backends/vendor/\\1.cpp" OUTPUT_VARIABLE libraries)
+
+add_library(botrys ${sources} ${libraries})
+if(BOTRYS_HAS_GPU)
+  target_sources(botrys PRIVATE backends/gpu/gpu.cpp)
 endif()
+target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
 botrys_library(botrys botrys)
+botrys_precompiles(botrys <Kokkos_Core.hpp>)
 # Little time is spent in these, and they compile a third faster so.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3" AND NOT BOTRYS_HAS_GPU)
-  get_target_property(outer botrys SOURCES)
-  list(FILTER outer INCLUDE REGEX "^(dispatch|vendor)/")
-  set_source_files_properties(${outer} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  target_compile_options(botrys PRIVATE $<$<CONFIG:Release>:-O2>)
 endif()
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC
@@ -73,39 +77,29 @@ function(botrys_kernels prefix)
   set(kernel_targets ${targets} PARENT_SCOPE)
 endfunction()
 
-botrys_kernels(botrys_team team/functions.cpp)
-foreach(target IN LISTS kernel_targets)
-  botrys_uses_kokkos(${target})
-endforeach()
-
 set(gpu_kernels none)
 if(BOTRYS_HAS_GPU)
   set(gpu_kernels plain)
   if(Kokkos_ENABLE_CUDA AND NOT BOTRYS_GPU_PLAIN)
     set(gpu_kernels native)
   endif()
-  botrys_kernels(botrys_gpu
-    gpu/band.cpp gpu/block_tridiagonal.cpp gpu/cholesky.cpp gpu/expm.cpp gpu/gemm.cpp gpu/lu.cpp
-    gpu/functions.cpp gpu/qr.cpp gpu/second_look.cpp gpu/solve.cpp
-    gpu/blocked/cholesky.cpp gpu/blocked/lu.cpp gpu/blocked/qr.cpp gpu/blocked/solve.cpp)
+  botrys_kernels(botrys_gpu ${gpu_kernel_files})
   foreach(target IN LISTS kernel_targets)
-    botrys_uses_kokkos(${target})
+    botrys_uses_kokkos(${target}) # for its compiler and its architecture
     target_compile_definitions(${target} PRIVATE $<$<BOOL:${BOTRYS_GPU_PLAIN}>:BOTRYS_GPU_PLAIN>)
   endforeach()
 endif()
 
-botrys_kernels(botrys_cpu
-  cpu/band.cpp cpu/block_tridiagonal.cpp cpu/cholesky.cpp cpu/copies.cpp cpu/expm_lanes.cpp
-  cpu/function_lanes.cpp cpu/function_rows.cpp cpu/functions.cpp
-  cpu/gemm.cpp cpu/lanes_loader.cpp cpu/lanes_lu_blocked.cpp
-  cpu/lanes_lu_fixed.cpp cpu/lu.cpp cpu/pattern_product.cpp cpu/product.cpp cpu/qr.cpp
-  cpu/row_copies.cpp cpu/rows_lu.cpp cpu/second_look.cpp cpu/solve.cpp)
-add_library(botrys_cpu OBJECT cpu/instructions.cpp)
+botrys_kernels(botrys_cpu ${cpu_kernel_files})
+add_library(botrys_cpu OBJECT backends/cpu/hardware.cpp)
 botrys_part(botrys_cpu)
 target_sources(botrys PRIVATE $<TARGET_OBJECTS:botrys_cpu>)
 foreach(target IN LISTS kernel_targets ITEMS botrys_cpu)
   target_compile_options(${target} PRIVATE ${BOTRYS_CPU_FLAGS})
+endforeach()
+foreach(target IN LISTS kernel_targets)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  botrys_precompiles(${target} <backends/cpu/kernel.hpp>)
 endforeach()
 
 if(BOTRYS_ENABLE_SPARSE)

@@ -1,34 +1,43 @@
 find_package(GTest REQUIRED)
 find_package(LAPACK REQUIRED)
 
-# These know botrys only through driver.hpp, so they need no GPU compiler.
-add_library(numerical_tests OBJECT
-  banded_test.cpp block_tridiagonal_test.cpp cholesky_test.cpp differential_test.cpp expm_corpus_test.cpp
-  expm_test.cpp function_test.cpp gemm_test.cpp hostile_function_test.cpp hostile_solve_test.cpp
-  in_kernel_test.cpp lapack_ratios_test.cpp large_test.cpp lu_test.cpp
-  matrices.cpp middle_sizes_test.cpp qr_test.cpp reproducible_test.cpp
-  second_look_test.cpp solve_adjoint_test.cpp solve_failure_test.cpp solve_test.cpp
-  triangular_test.cpp tridiagonal_test.cpp)
-target_include_directories(numerical_tests PUBLIC ${PROJECT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
+file(GLOB sources CONFIGURE_DEPENDS ops/*.cpp contract/*_test.cpp support/*.cpp)
+foreach(source IN LISTS sources)
+  # A file that knows botrys only through driver.hpp needs no GPU compiler.
+  file(STRINGS ${source} needs_kokkos REGEX "^#include .(Kokkos|botrys/[a-z_]*\\.|(run|views|table_walk|host_program)\\.)")
+  if(needs_kokkos)
+    list(APPEND kokkos_sources ${source})
+  else()
+    list(APPEND plain_sources ${source})
+  endif()
+  file(STRINGS ${source} heads REGEX "^(TEST|TEST_F|TEST_P|TYPED_TEST)\\(")
+  list(TRANSFORM heads REPLACE "^[A-Z_]*\\(([A-Za-z]*),.*" "\\1")
+  list(APPEND suites ${heads})
+endforeach()
 
-add_executable(unit_tests
-  band_driver.cpp band_shapes_test.cpp driver.cpp function_driver.cpp fast_math_test.cpp guest_test.cpp
-  host_program_test.cpp in_kernel_driver.cpp
-  limits_test.cpp main.cpp misuse_test.cpp ragged_test.cpp shapes_test.cpp status_test.cpp)
+add_library(numerical_tests OBJECT ${plain_sources})
+target_include_directories(numerical_tests PUBLIC support ${PROJECT_SOURCE_DIR}/support
+                           ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
+target_link_libraries(numerical_tests PUBLIC GTest::gmock LAPACK::LAPACK)
+botrys_precompiles(numerical_tests <driver.hpp>)
+
+add_executable(unit_tests ${kokkos_sources})
 target_link_libraries(unit_tests PRIVATE numerical_tests botrys::botrys)
 botrys_uses_kokkos(unit_tests)
-set_source_files_properties(host_program_test.cpp PROPERTIES
+botrys_precompiles(unit_tests <Kokkos_Core.hpp> <gmock/gmock.h>)
+set_source_files_properties(contract/host_program_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS BOTRYS_TEST_LAPACK=$<BOOL:${BOTRYS_HAS_LAPACK}>)
-set_source_files_properties(fast_math_test.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+set_source_files_properties(contract/fast_math_test.cpp PROPERTIES COMPILE_OPTIONS -ffast-math
+                            SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(suite IN ITEMS Solve SolveFailure SolveAdjoint Large MiddleSizes Lu Triangular Cholesky Gemm Qr Expm ExpmCorpus
-                       Tridiagonal Banded BlockTridiagonal BandShapes Shapes Misuse Overlap Status Version Guest
-                       Family InKernel Ragged/* Pointers RaggedMisuse Differential LapackRatios Limits
-                       Reproducible HostileSolve HostileFunction SecondLook BlockTridiagonalSolve
-                       FastMath/* HostProgram)
-  string(REPLACE "/*" "" name ${suite})
-  add_test(NAME ${name} COMMAND unit_tests --gtest_filter=${suite}.* --gtest_brief=1
+# A test for each suite, and one for any suite that was added since CMake last ran.
+list(REMOVE_DUPLICATES suites)
+list(TRANSFORM suites REPLACE ".+" "\\0.*:\\0/*" OUTPUT_VARIABLE filters)
+list(JOIN filters : all_suites)
+list(APPEND suites OtherSuites)
+list(APPEND filters -${all_suites})
+foreach(suite filter IN ZIP_LISTS suites filters)
+  add_test(NAME ${suite} COMMAND unit_tests --gtest_filter=${filter} --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
@@ -54,7 +63,7 @@ endif()
 set(case 0)
 foreach(sentence IN LISTS sentences)
   math(EXPR case "${case} + 1")
-  add_library(wrong_type_${case} OBJECT EXCLUDE_FROM_ALL wrong_types.cpp)
+  add_library(wrong_type_${case} OBJECT EXCLUDE_FROM_ALL contract/wrong_types.cpp)
   target_compile_definitions(wrong_type_${case} PRIVATE CASE=${case})
   target_link_libraries(wrong_type_${case} PRIVATE botrys::botrys)
   botrys_uses_kokkos(wrong_type_${case})

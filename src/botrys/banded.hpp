@@ -4,7 +4,7 @@
 // periodic matrix they hold the entries whose i wraps round, which add up where they meet.
 #pragma once
 
-#include <botrys/core/band_arguments.hpp>
+#include <botrys/detail/core/band_arguments.hpp>
 
 namespace botrys {
 

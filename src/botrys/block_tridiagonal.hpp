@@ -8,7 +8,7 @@
 // dominant or positive definite, and where it proves not to be, the status says so.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 
 namespace botrys {
 
@@ -46,12 +46,12 @@ struct BlockArguments {
 template <class Exec>
 void dispatch(const Exec& exec, BlockArguments arguments, const Options& options);
 
-template <class Exec, bool Factors, class... Sides, class Lower, class Diagonal, class Upper,
-          class Info>
+template <class Exec, bool Factors, class... RightHandSides, class Lower, class Diagonal,
+          class Upper, class Info>
 BlockArguments block_arguments(const Lower& lower, const Diagonal& diagonal, const Upper& upper,
                                const Info& info) {
   constexpr int axes = batch_axes<Diagonal, Lower, Upper>() - 1;
-  return {common_scalar<Diagonal, Lower, Upper, Sides...>(),
+  return {common_scalar<Diagonal, Lower, Upper, RightHandSides...>(),
           block_operand<Exec, axes, false>("lower", lower),
           block_operand<Exec, axes, Factors>("diagonal", diagonal),
           block_operand<Exec, axes, Factors>("upper", upper),
@@ -63,7 +63,7 @@ template <class Exec, class Lower, class Diagonal, class Upper, class B, class X
 BlockArguments block_system(const Lower& lower, const Diagonal& diagonal, const Upper& upper,
                             const B& b, const X& x, const Info& info, Op op) {
   constexpr int axes = rank_of<Diagonal> - 3;
-  check_sides<axes + 1, B, X>();
+  check_rhs<axes + 1, B, X>();
   BlockArguments arguments = block_arguments<Exec, false, B, X>(lower, diagonal, upper, info);
   arguments.b = block_operand<Exec, axes, false>("B", b);
   arguments.x = block_operand<Exec, axes, true>("X", x);

@@ -2,7 +2,7 @@
 // The other triangle is neither read nor written, and the diagonal is taken to be real.
 #pragma once
 
-#include <botrys/core/solve_arguments.hpp>
+#include <botrys/detail/core/solve_arguments.hpp>
 
 namespace botrys {
 

@@ -1,7 +1,7 @@
 // The matrix exponential, its derivatives, and its values at many times.
 #pragma once
 
-#include <botrys/core/function_arguments.hpp>
+#include <botrys/detail/core/function_arguments.hpp>
 
 namespace botrys {
 
@@ -93,7 +93,7 @@ void expm_multiply(const Exec& exec, const A& a, const Time& t, const B& b, cons
                    const Info& info, const Options& options = {}) {
   using namespace detail;
   constexpr int axes = batch_axes<A>();
-  check_sides<axes, B, X>();
+  check_rhs<axes, B, X>();
   auto arguments =
       function_arguments<Exec, B, X>(Function::multiply, "botrys::expm_multiply", a, info);
   set_times<Exec, A>(arguments, t);

@@ -1,7 +1,7 @@
 // Matrix products and transposes. They have no status, and pass NaN on.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 
 namespace botrys {
 
@@ -44,7 +44,7 @@ void gemm(const Exec& exec, typename A::const_value_type& alpha, const A& a, con
           typename A::const_value_type& beta, const C& c, const GemmOptions& options = {}) {
   using namespace detail;
   constexpr int axes = batch_axes<A>();
-  check_sides<axes, B, C>();
+  check_rhs<axes, B, C>();
   run(exec,
       GemmArguments{common_scalar<A, B, C>(), input<Exec, axes>("A", a), input<Exec, axes>("B", b),
                     output<Exec, axes>("C", c), options.op_a, options.op_b, alpha, beta},

@@ -2,7 +2,7 @@
 // below the diagonal, and row k exchanged with row pivots(k), counted from 1.
 #pragma once
 
-#include <botrys/core/solve_arguments.hpp>
+#include <botrys/detail/core/solve_arguments.hpp>
 
 namespace botrys {
 

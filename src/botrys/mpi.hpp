@@ -1,4 +1,4 @@
-// Batches that are spread over MPI ranks. Link botrys::mpi.
+// Batches that are spread over MPI ranks. Pipeline botrys::mpi.
 //
 // Every call here is collective: all ranks make it, in the same order, with their own Shards. An
 // error on one rank throws on all of them, and misuse throws std::invalid_argument.

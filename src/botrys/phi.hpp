@@ -3,7 +3,7 @@
 // of `expm`.
 #pragma once
 
-#include <botrys/core/function_arguments.hpp>
+#include <botrys/detail/core/function_arguments.hpp>
 #include <climits>
 
 namespace botrys {

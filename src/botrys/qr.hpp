@@ -1,7 +1,7 @@
 // Orthogonal factorisation and least squares, by Householder reflections.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 #include <optional>
 
 namespace botrys {
@@ -46,7 +46,7 @@ template <class Exec, class A, class B, class X, class Info>
 LeastSquaresArguments least_squares_arguments(const A& a, const B& b, const X& x, const Info& info,
                                               const LeastSquaresOptions& options) {
   constexpr int axes = batch_axes<A>();
-  check_sides<axes, B, X>();
+  check_rhs<axes, B, X>();
   return {common_scalar<A, B, X>(),
           input<Exec, axes>("A", a),
           input<Exec, axes>("B", b),

@@ -5,7 +5,7 @@
 // likewise; B and X may have a second axis for their columns. Any of them may instead be Pointers.
 #pragma once
 
-#include <botrys/core/ragged_sizes.hpp>
+#include <botrys/detail/core/ragged_sizes.hpp>
 
 namespace botrys {
 namespace ragged {
@@ -86,8 +86,7 @@ RaggedArguments ragged_map(RaggedKind kind, const A& a, const char* name, const 
 }
 
 template <class Exec, class A, class B, class X, class Info>
-RaggedArguments ragged_sides(RaggedKind kind, const A& a, const B& b, const X& x,
-                             const Info& info) {
+RaggedArguments ragged_rhs(RaggedKind kind, const A& a, const B& b, const X& x, const Info& info) {
   return {.kind = kind,
           .scalar = common_scalar<A, B, X>(),
           .a = packed<Exec, false>("A", a),
@@ -113,7 +112,7 @@ template <class Exec, class A, class B, class X, detail::InfoArgument Info = det
 void solve(const Exec& exec, const Sizes& sizes, const A& a, const B& b, const X& x,
            const Info& info = {}, const Options& options = {}) {
   using namespace detail;
-  dispatch(executor_of(exec), sizes, ragged_sides<Exec>(RaggedKind::solve, a, b, x, info), options);
+  dispatch(executor_of(exec), sizes, ragged_rhs<Exec>(RaggedKind::solve, a, b, x, info), options);
 }
 
 /// In place.
@@ -132,10 +131,9 @@ template <class Exec, class LU, class Pivots, class B, class X,
 void lu_solve(const Exec& exec, const Sizes& sizes, const LU& lu, const Pivots& pivots, const B& b,
               const X& x, const Info& info = {}, const Options& options = {}) {
   using namespace detail;
-  dispatch(
-      executor_of(exec), sizes,
-      with_pivots<Exec, false>(ragged_sides<Exec>(RaggedKind::lu_solve, lu, b, x, info), pivots),
-      options);
+  dispatch(executor_of(exec), sizes,
+           with_pivots<Exec, false>(ragged_rhs<Exec>(RaggedKind::lu_solve, lu, b, x, info), pivots),
+           options);
 }
 
 template <class Exec, class A, class X, detail::InfoArgument Info = detail::NoInfo>
@@ -152,7 +150,7 @@ void gemm(const Exec& exec, const Sizes& sizes, typename A::non_const_value_type
           const B& b, typename A::non_const_value_type beta, const X& x,
           const Options& options = {}) {
   using namespace detail;
-  RaggedArguments arguments = ragged_sides<Exec>(RaggedKind::gemm, a, b, x, NoInfo{});
+  RaggedArguments arguments = ragged_rhs<Exec>(RaggedKind::gemm, a, b, x, NoInfo{});
   arguments.alpha = alpha;
   arguments.beta = beta;
   dispatch(executor_of(exec), sizes, arguments, options);

@@ -1,7 +1,7 @@
 // Condition numbers.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 
 namespace botrys {
 namespace detail {

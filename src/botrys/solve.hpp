@@ -1,7 +1,7 @@
 // General linear systems and inverses, by LU with partial pivoting.
 #pragma once
 
-#include <botrys/core/solve_arguments.hpp>
+#include <botrys/detail/core/solve_arguments.hpp>
 
 namespace botrys {
 

@@ -1,7 +1,7 @@
 // The reverse-mode gradient of solve.
 #pragma once
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 
 namespace botrys {
 namespace detail {
@@ -27,8 +27,8 @@ void solve_adjoint(const Exec& exec, const A& a, const X& x, const XBar& x_bar, 
                    const BBar& b_bar, const Info& info, const Options& options = {}) {
   using namespace detail;
   constexpr int axes = batch_axes<A, ABar>();
-  check_sides<axes, X, XBar>();
-  check_sides<axes, X, BBar>();
+  check_rhs<axes, X, XBar>();
+  check_rhs<axes, X, BBar>();
   run(exec,
       SolveAdjointArguments{common_scalar<A, X, XBar, ABar, BBar>(), input<Exec, axes>("A", a),
                             input<Exec, axes>("X", x), input<Exec, axes>("X_bar", x_bar),

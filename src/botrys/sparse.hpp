@@ -1,5 +1,5 @@
 // Sparse matrices in compressed rows, as KokkosSparse::CrsMatrix, and batches that share one
-// pattern. Link botrys::sparse.
+// pattern. Pipeline botrys::sparse.
 //
 // Rows may be unsorted and may name a column twice, in which case the entries add up. Every matrix
 // that a call returns has sorted rows. Only from_coo, validate and Pattern check indices.

@@ -1,8 +1,8 @@
 // Reading the statuses of a batch.
 #pragma once
 
-#include <botrys/core/status_codes.hpp>
-#include <botrys/core/views.hpp>
+#include <botrys/detail/core/status_codes.hpp>
+#include <botrys/detail/core/views.hpp>
 #include <cstdint>
 #include <stdexcept>
 #include <string>

@@ -1,7 +1,7 @@
 // Triangular systems.
 #pragma once
 
-#include <botrys/core/solve_arguments.hpp>
+#include <botrys/detail/core/solve_arguments.hpp>
 
 namespace botrys {
 

@@ -4,7 +4,7 @@
 // corners, and for n <= 2 add to the entries that they fall on.
 #pragma once
 
-#include <botrys/core/band_arguments.hpp>
+#include <botrys/detail/core/band_arguments.hpp>
 
 namespace botrys {
 
@@ -114,8 +114,8 @@ void tridiagonal_solve_adjoint(const Exec& exec, const Lower& lower, const Diago
                                const TridiagonalAdjointOptions& options = {}) {
   using namespace detail;
   constexpr int axes = rank_of<Diagonal> - 1;
-  check_sides<axes, X, XBar>();
-  check_sides<axes, X, BBar>();
+  check_rhs<axes, X, XBar>();
+  check_rhs<axes, X, BBar>();
   static_assert(rank_of<LowerBar> == axes + 1 && rank_of<DiagonalBar> == axes + 1 &&
                     rank_of<UpperBar> == axes + 1,
                 "botrys: the gradient of a diagonal must be (batch, row).");

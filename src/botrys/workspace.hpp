@@ -2,7 +2,7 @@
 // needs. Kokkos::finalize frees it all.
 #pragma once
 
-#include <botrys/core/host.hpp>
+#include <botrys/detail/core/host.hpp>
 #include <cstddef>
 
 namespace botrys {

@@ -4,7 +4,7 @@
 #include <botrys/mpi/array.hpp>
 #include <botrys/mpi/shards.hpp>
 
-#include "dispatch/checks.hpp"
+#include "runtime/checks.hpp"
 
 namespace botrys::detail::mpi {
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "dispatch/checks.hpp"
+#include "runtime/checks.hpp"
 
 namespace botrys::detail::mpi {
 namespace {

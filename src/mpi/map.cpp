@@ -3,8 +3,8 @@
 #include <climits>
 #include <optional>
 
-#include "dispatch/overlap.hpp"
-#include "mpi/link.hpp"
+#include "mpi/pipeline.hpp"
+#include "runtime/overlap.hpp"
 #include "tuning/mpi.hpp"
 
 namespace botrys::detail::mpi {
@@ -67,7 +67,7 @@ class Links {
   Links(const Traffic& traffic, const Balance& balance)
       : traffic_(traffic),
         balance_(balance),
-        bytes_(traffic.link_bytes()),
+        bytes_(traffic.pipeline_bytes()),
         open_(std::min<Index>(
             std::ssize(balance.shares),
             std::max<Index>(1, tuning::mpi_buffer_bytes / std::max<Index>(1, bytes_)))),
@@ -82,20 +82,20 @@ class Links {
   bool advance(const ChunkWork& work) {
     bool worked = false;
     for (std::size_t i = 0; i < open_.size(); ++i) {
-      std::optional<Link>& link = open_[i];
+      std::optional<Pipeline>& pipeline = open_[i];
       const auto part = [&](const Lease& lease) {
         return lease.data == nullptr ? nullptr : lease.data + i * bytes_;
       };
-      if (!link && opened_ < balance_.shares.size())
-        link.emplace(traffic_, balance_.shares[opened_++], part(buffers_), part(staging_));
-      if (!link) continue;
+      if (!pipeline && opened_ < balance_.shares.size())
+        pipeline.emplace(traffic_, balance_.shares[opened_++], part(buffers_), part(staging_));
+      if (!pipeline) continue;
       if (balance_.gives) {
-        link->give();
+        pipeline->give();
       } else {
-        worked |= link->take(work);
+        worked |= pipeline->take(work);
       }
-      if (!link->is_done()) continue;
-      link.reset();
+      if (!pipeline->is_done()) continue;
+      pipeline.reset();
       ++closed_;
     }
     return worked;
@@ -105,7 +105,7 @@ class Links {
   const Traffic& traffic_;
   const Balance& balance_;
   Index bytes_;
-  std::vector<std::optional<Link>> open_;
+  std::vector<std::optional<Pipeline>> open_;
   Lease buffers_, staging_;
   std::size_t opened_ = 0, closed_ = 0;
 };
@@ -117,8 +117,8 @@ void map(const Shards& shards, const Instance& instance, std::span<Argument> arg
   const Communicator& comm = shards.communicator();
   const Traffic traffic = agree_on(shards, instance, arguments, options.chunk);
   const Balance plan = balance(shards, instance, checks, options.cost.array);
-  std::optional<Links> links;
-  comm.together([&] { links.emplace(traffic, plan); });
+  std::optional<Links> pipelines;
+  comm.together([&] { pipelines.emplace(traffic, plan); });
 
   // After a fault this rank still passes on all that it is due to, so that no other is left
   // waiting.
@@ -128,10 +128,10 @@ void map(const Shards& shards, const Instance& instance, std::span<Argument> arg
     instance.fence();
   };
   std::vector<Argument> own = traffic.arguments;
-  for (Index done = 0; done < plan.kept || !links->are_done();) {
-    if (links->advance(work) || done == plan.kept) continue;
+  for (Index done = 0; done < plan.kept || !pipelines->are_done();) {
+    if (pipelines->advance(work) || done == plan.kept) continue;
     const Index count =
-        links->are_done() ? plan.kept - done : std::min(traffic.chunk, plan.kept - done);
+        pipelines->are_done() ? plan.kept - done : std::min(traffic.chunk, plan.kept - done);
     for (std::size_t a = 0; a < own.size(); ++a)
       static_cast<Array&>(own[a]) = traffic.arguments[a].slice(done, count);
     work(shards.begin() + done, own);

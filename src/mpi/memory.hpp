@@ -3,7 +3,7 @@
 
 #include "mpi/communicator.hpp"
 #include "mpi/packing.hpp"
-#include "runtime/workspace.hpp"
+#include "runtime/memory/workspace.hpp"
 
 namespace botrys::detail::mpi {
 
@@ -13,7 +13,7 @@ bool is_gpu_aware();
 /// Whether MPI can take a sequence where it lies.
 inline bool goes_directly(const Sequence& sequence) {
   return sequence.bytes() == 0 ||
-         (sequence.solid() != nullptr && (!sequence.on_device() || is_gpu_aware()));
+         (sequence.contiguous() != nullptr && (!sequence.on_device() || is_gpu_aware()));
 }
 
 /// Memory in the space of the caller's instance.

@@ -38,7 +38,7 @@ template <bool Packs, int Bytes>
 void Sequence::copy_on_host(Index first, Index count, std::byte* buffer) const {
   const Index run = Bytes != 0 ? Bytes : extent_[0], line = run * (axes_ > 1 ? extent_[1] : 1),
               step = stride_[1];
-  const auto move = [&](std::byte* place, Index bytes) BOTRYS_LAMBDA {
+  const auto move = [&](std::byte* place, Index bytes) BOTRYS_INLINED {
     Packs ? std::memcpy(buffer, place, bytes) : std::memcpy(place, buffer, bytes);
     buffer += bytes;
   };

@@ -14,9 +14,9 @@ class Sequence {
   Index bytes() const { return bytes_; }
   bool on_device() const { return on_device_; }
   /// Where it starts if it lies in memory just so, and else null.
-  std::byte* solid() const { return axes_ == 1 ? data_ : nullptr; }
+  std::byte* contiguous() const { return axes_ == 1 ? data_ : nullptr; }
 
-  bool is_solid_on_host() const { return solid() != nullptr && !on_device_; }
+  bool is_contiguous_on_host() const { return contiguous() != nullptr && !on_device_; }
 
   /// Each copies `count` bytes from `first` on, a multiple of 8, and waits for that. The buffer of
   /// a device array must be one that the device can reach.

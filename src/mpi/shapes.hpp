@@ -6,7 +6,7 @@
 #include <botrys/mpi/shards.hpp>
 #include <string>
 
-#include "dispatch/checks.hpp"
+#include "runtime/checks.hpp"
 
 namespace botrys::detail::mpi {
 

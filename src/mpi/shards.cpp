@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <botrys/core/host.hpp>
+#include <botrys/detail/core/host.hpp>
 #include <botrys/mpi/shards.hpp>
 #include <cmath>
 
-#include "dispatch/checks.hpp"
 #include "mpi/communicator.hpp"
+#include "runtime/checks.hpp"
 
 namespace botrys::mpi {
 namespace {

@@ -1,7 +1,7 @@
 // stream: each rank works through its own shard. Between chunks it takes part in a chain of
 // nonblocking sums, by which all learn of progress and of faults without waiting for each other.
 #include <algorithm>
-#include <botrys/core/arena.hpp>
+#include <botrys/detail/core/arena.hpp>
 #include <botrys/mpi/stream.hpp>
 #include <numeric>
 

@@ -3,8 +3,8 @@
 #include <botrys/mpi/transfers.hpp>
 #include <optional>
 
-#include "dispatch/overlap.hpp"
-#include "mpi/parcel.hpp"
+#include "mpi/message.hpp"
+#include "runtime/overlap.hpp"
 #include "tuning/mpi.hpp"
 
 namespace botrys::detail::mpi {
@@ -24,7 +24,7 @@ class Conveyor {
            std::vector<Errand> errands)
       : sends_(sends),
         errands_(std::move(errands)),
-        parcels_(tuning::mpi_pieces_under_way, {comm, instance}) {
+        messages_(tuning::mpi_pieces_under_way, {comm, instance}) {
     std::erase_if(errands_, [](const Errand& errand) { return errand.sequence.bytes() == 0; });
     for (const Errand& errand : errands_) {
       if (!goes_directly(errand.sequence))
@@ -42,27 +42,27 @@ class Conveyor {
   bool advance(Index most_bytes) {
     bool done = true;
     for (int i = 0; i < tuning::mpi_pieces_under_way; ++i) {
-      const bool free = parcels_[i].is_free();
+      const bool free = messages_[i].is_free();
       done &= free && next_ == errands_.size();
       if (free && next_ < errands_.size())
-        start(parcels_[i], most_bytes, staging_.data + i * room_);
+        start(messages_[i], most_bytes, staging_.data + i * room_);
     }
     return done;
   }
 
  private:
-  void start(Parcel& parcel, Index most_bytes, std::byte* staging) {
+  void start(Message& message, Index most_bytes, std::byte* staging) {
     const Errand& errand = errands_[next_];
-    const Parcel::Piece piece{errand.sequence, offset_,
-                              std::min(most_bytes, errand.sequence.bytes() - offset_), staging};
-    sends_ ? parcel.send(piece, errand.peer) : parcel.receive(piece, errand.peer);
+    const Message::Piece piece{errand.sequence, offset_,
+                               std::min(most_bytes, errand.sequence.bytes() - offset_), staging};
+    sends_ ? message.send(piece, errand.peer) : message.receive(piece, errand.peer);
     offset_ = (offset_ + piece.bytes) % errand.sequence.bytes();
     next_ += offset_ == 0 ? 1 : 0;
   }
 
   bool sends_;
   std::vector<Errand> errands_;
-  std::vector<Parcel> parcels_;
+  std::vector<Message> messages_;
   std::size_t next_ = 0;
   Index offset_ = 0, room_ = 0;
   Lease staging_;
@@ -111,8 +111,8 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
       checks.fail(show(part) + " overlaps " + show(whole));
     const Sequence in_whole(whole.slice(shards.begin(), is_root ? shards.size() : 0), order),
         in_part(part, order);
-    const bool copies =
-                   is_root && !stays && in_whole.is_solid_on_host() && in_part.is_solid_on_host(),
+    const bool copies = is_root && !stays && in_whole.is_contiguous_on_host() &&
+                        in_part.is_contiguous_on_host(),
                travels = !stays && !copies;
     if (copies)
       std::tie(own_from, own_to) =
@@ -137,7 +137,7 @@ void transfer(const Shards& shards, const Instance& instance, Direction directio
     return of_whole->advance(most_bytes) && done;
   };
   advance();
-  std::copy_n(own_from.solid(), own_from.bytes(), own_to.solid());
+  std::copy_n(own_from.contiguous(), own_from.bytes(), own_to.contiguous());
   while (!advance()) {
   }
 }
@@ -158,7 +158,7 @@ void broadcast(const Shards& shards, const Instance& instance, int root, const A
     if (!instance.on_gpu && array.on_device) instance.gpu.fence();
   });
   for (Index first = 0; first < sequence.bytes(); first += tuning::mpi_piece_bytes)
-    Parcel(comm, instance)
+    Message(comm, instance)
         .broadcast({sequence, first, std::min(tuning::mpi_piece_bytes, sequence.bytes() - first),
                     staging.data},
                    root);

@@ -1,18 +1,13 @@
 // The GPU behind an instance, in the terms of its own runtime.
 #pragma once
 
-#include <botrys/core/kokkos.hpp>
+#include <botrys/detail/core/kokkos.hpp>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+#include "runtime/hardware.hpp"
 
 namespace botrys::detail::gpu {
-
-struct Device {
-  std::size_t shared_bytes = 0;  ///< The most that one block can have.
-  int multiprocessors = 0;
-  bool fast_tiles = false;  ///< Whether it has FP64 tensor cores that the kernels use.
-};
 
 template <class Exec>
 Device device_of(const Exec& /*host*/) {
@@ -45,9 +40,9 @@ inline Device device_of(const Kokkos::HIP& /*exec*/) {
 #endif
 
 #ifdef BOTRYS_RUNTIME
-inline void check_launch(const std::string& label, Error error) {
+inline void check_launch(const char* label, Error error) {
   if (error != BOTRYS_RUNTIME(Success))
-    throw std::runtime_error(label + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
+    throw std::runtime_error(std::string(label) + ": " + BOTRYS_RUNTIME(GetErrorString)(error));
 }
 
 /// Makes the instance's GPU this thread's current one.
@@ -56,13 +51,13 @@ inline void make_current(const GpuSpace& exec) {
 }
 
 /// In the order of the instance's stream. Kokkos takes longer over it.
-inline void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes) {
+inline void clear(const GpuSpace& exec, const char* label, void* memory, std::size_t bytes) {
   make_current(exec);
   check_launch(label, BOTRYS_RUNTIME(MemsetAsync)(memory, 0, bytes, stream_of(exec)));
 }
 #else
 inline void make_current(const GpuSpace& /*exec*/) {}
-void clear(const GpuSpace& exec, const std::string& label, void* memory, std::size_t bytes);
+void clear(const GpuSpace& exec, const char* label, void* memory, std::size_t bytes);
 #endif
 
 }  // namespace botrys::detail::gpu

@@ -2,7 +2,7 @@
 // capture.
 #pragma once
 
-#include <botrys/core/floating_point.hpp>
+#include <botrys/detail/core/floating_point.hpp>
 
 #include "runtime/device.hpp"
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <botrys/core/host.hpp>
+#include <botrys/detail/core/host.hpp>
 #include <thread>
 
 #ifdef KOKKOS_ENABLE_OPENMP

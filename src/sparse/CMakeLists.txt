@@ -1,4 +1,4 @@
-add_library(botrys_sparse batched.cpp checks.cpp)
+add_library(botrys_sparse ../ops/pattern_product/pattern_product.cpp checks.cpp)
 if(BOTRYS_HAS_GPU)
   target_sources(botrys_sparse PRIVATE gpu_multiply.cpp radix_sort.cpp)
 endif()

@@ -1,6 +1,6 @@
 #include <botrys/sparse/matrix.hpp>
 
-#include "dispatch/checks.hpp"
+#include "runtime/checks.hpp"
 
 namespace botrys::detail::sparse {
 

@@ -2,7 +2,7 @@
 
 #include <botrys/sparse/cusparse.hpp>
 
-#include "vendor/session.hpp"
+#include "backends/vendor/session.hpp"
 
 namespace botrys::detail::sparse::cusparse {
 namespace {

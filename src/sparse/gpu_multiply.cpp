@@ -6,8 +6,8 @@
 // row.
 #include <botrys/sparse/csr.hpp>
 
-#include "dispatch/call.hpp"
-#include "gpu/launch.hpp"
+#include "backends/gpu/launch.hpp"
+#include "runtime/call.hpp"
 
 namespace botrys::detail::sparse {
 namespace {
@@ -49,7 +49,7 @@ struct Tiles {
   BOTRYS_DEVICE void each_row(Index tile, Term term, Finish finish) const {
     const int lane = threadIdx.x % warp_size;
     const Index first = first_rows[tile] - 1, last = first_rows[tile + 1];
-    const auto place = [&](Index row) BOTRYS_LAMBDA {
+    const auto place = [&](Index row) BOTRYS_INLINED {
       return row < 0 ? 0
                      : static_cast<int>(smaller<Index>(
                            larger<Index>(a.offsets[row] - tile * size, 0), entries_in(tile)));
@@ -93,11 +93,11 @@ struct SumRows : Tiles<T> {
   static BOTRYS_DEVICE void run(const Tiles<T>& all, Index tile) {
     __shared__ T products[Tiles<T>::size];
     all.each_entry(tile, [&](int e, int column, T value)
-                             BOTRYS_LAMBDA { products[e] = value * all.x(column, 0); });
+                             BOTRYS_INLINED { products[e] = value * all.x(column, 0); });
     __syncthreads();
     all.each_row(
-        tile, [&](Index, int e) BOTRYS_LAMBDA { return products[e]; },
-        [&](Index row, T sum) BOTRYS_LAMBDA {
+        tile, [&](Index, int e) BOTRYS_INLINED { return products[e]; },
+        [&](Index row, T sum) BOTRYS_INLINED {
           if (row < all.first_rows[tile]) {
             all.carries[tile] = sum;
           } else {
@@ -129,10 +129,10 @@ struct ScatterRows : Tiles<T> {
     __shared__ T factors[Tiles<T>::size];
     all.each_row(
         tile,
-        [&](Index row, int e) BOTRYS_LAMBDA { return factors[e] = all.alpha * all.x(row, 0); },
+        [&](Index row, int e) BOTRYS_INLINED { return factors[e] = all.alpha * all.x(row, 0); },
         [](Index, T) {});
     __syncthreads();
-    all.each_entry(tile, [&](int e, int column, T value) BOTRYS_LAMBDA {
+    all.each_entry(tile, [&](int e, int column, T value) BOTRYS_INLINED {
       const T term = conjugate_if(all.conjugated, value) * factors[e];
       if constexpr (is_complex<T>) {
         atomicAdd(&all.y(column, 0).re, term.re);
@@ -149,7 +149,7 @@ struct ScatterRows : Tiles<T> {
 void multiply_on_gpu(const GpuSpace& exec, Op op, const Kokkos::complex<double>& alpha,
                      const Csr& a, const Operand& x, const Kokkos::complex<double>& beta,
                      const Operand& y) {
-  const std::string label = "botrys::sparse::multiply";
+  const gpu::Target target{&exec, device_of(exec), "botrys::sparse::multiply"};
   with_scalar(a.scalar, [&]<class T>(T /*type*/) {
     const Index tiles = ceil_div<Index>(a.count, Tiles<T>::size),
                 few = ceil_div<Index>(tiles + 1, Tiles<T>::threads);
@@ -165,10 +165,10 @@ void multiply_on_gpu(const GpuSpace& exec, Op op, const Kokkos::complex<double>&
                        static_cast<int>(tiles),
                        arena.take<int>(tiles + 1),
                        arena.take<T>(tiles)};
-    launch<FindFirstRows<T>>(exec, label, all, {few});
-    if (op != Op::none) return launch<ScatterRows<T>>(exec, label, all, {tiles});
-    launch<SumRows<T>>(exec, label, all, {tiles});
-    launch<AddCarries<T>>(exec, label, all, {few});
+    launch<FindFirstRows<T>>(target, all, {few});
+    if (op != Op::none) return launch<ScatterRows<T>>(target, all, {tiles});
+    launch<SumRows<T>>(target, all, {tiles});
+    launch<AddCarries<T>>(target, all, {few});
   });
 }
 

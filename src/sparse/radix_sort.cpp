@@ -8,7 +8,7 @@
 #include <rocprim/rocprim.hpp>
 #endif
 
-#include "runtime/workspace.hpp"
+#include "runtime/memory/workspace.hpp"
 
 namespace botrys::detail::sparse {
 

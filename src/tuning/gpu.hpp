@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <botrys/core/function_problem.hpp>
+#include <botrys/detail/core/forms.hpp>
 #include <initializer_list>
 
 #include "tuning/paths.hpp"
@@ -31,7 +31,7 @@ constexpr int gpu_blocks(int registers) {
   return 2 * smaller(8, 512 / smaller(256, round_up(registers, 8)));
 }
 
-enum class GpuWork { fused_solve, given_solve, many_solves, lu, cholesky };
+enum class GpuWork { fused_solve, prefactored_solve, many_solves, lu, cholesky };
 
 template <class T>
 constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
@@ -46,7 +46,7 @@ constexpr GpuSolveClass gpu_solve_class(int n, GpuWork work) {
                                {3, 6, 8, 16, 16}};
   int lanes = 1;
   for (const int limit : limits[sizeof(T) / 8]) lanes *= size > limit ? 2 : 1;
-  if (work == GpuWork::given_solve) {  // it has no matrix in registers, and wants many warps
+  if (work == GpuWork::prefactored_solve) {  // it has no matrix in registers, and wants many warps
     lanes = smaller(32, size > 4 ? 2 * lanes : lanes);
     return {size - step + 1, size, lanes, lanes >= 16 && sizeof(T) < 16 ? 128 : 64, 8};
   }
@@ -94,7 +94,7 @@ constexpr int gpu_householder_lanes(int size) {
 }
 
 /// Up to one extent a thread has a whole qr. Beyond the other, tensor cores are faster than lanes.
-inline constexpr int gpu_solo_qr = 3, gpu_lanes_qr = 16;
+inline constexpr int gpu_serial_qr = 3, gpu_lanes_qr = 16;
 
 /// A tridiagonal solve gives each thread this many rows, and this many registers. A block has no
 /// more threads than its systems need, since the fewer wait for each other the better.
@@ -107,13 +107,13 @@ constexpr int gpu_tridiagonal_registers(int entry_bytes) {
 /// One thread has a whole system of up to this many rows.
 inline constexpr int gpu_short_tridiagonal = 16;
 
-/// The most diagonals below the main one that band sweeps are compiled for.
+/// The most diagonals below the main one that band substitutions are compiled for.
 inline constexpr int gpu_band_limit = 8;
 /// Up to this many bands, even a narrow one is factored by a whole warp. The bits are the same.
 inline constexpr Index gpu_few_bands = 4096;
 
-/// How warps share a matrix of `least` to `size` rows on the tensor cores; see gpu/tiles.hpp. The
-/// left operand of a product passes through shared memory in `phases`.
+/// How warps share a matrix of `least` to `size` rows on the tensor cores; see
+/// backends/gpu/tiles.hpp. The left operand of a product passes through shared memory in `phases`.
 struct GpuTiling {
   int least, size, down, across = 1, blocks = 1, phases = 1;
 
@@ -161,19 +161,19 @@ constexpr auto gpu_function_tilings() {
 }
 
 /// The blocked factorisations are compiled for matrices of up to `size` rows, beside `width`
-/// columns of B; see gpu/blocked/sheet.hpp.
-struct GpuSheetClass {
+/// columns of B; see backends/gpu/shared_matrix.hpp.
+struct GpuSharedClass {
   int size, width, warps, blocks;
   bool on_chip;
 };
 
-/// Two sheets have no B. One has only the lower triangle, and one the factor T of each panel of a
-/// qr.
-inline constexpr int gpu_triangle = 0, gpu_reflections = 8;
+/// Two shared matrices have no B. One has only the lower triangle, and one the factor T of each
+/// panel of a qr.
+inline constexpr int gpu_triangle = 0, gpu_reflectors = 8;
 
 /// The larger a matrix, the more warps it gets. The last class is in the workspace.
 template <class T, int Width>
-constexpr auto gpu_sheet_classes() {
+constexpr auto gpu_shared_classes() {
   const auto of = [](int size, bool on_chip = true) {
     const int square = size * (size + Width) * int{sizeof(T)};
     const int bytes = Width == gpu_triangle ? size * (size + 28) / 2 * int{sizeof(T)} : square;
@@ -181,11 +181,11 @@ constexpr auto gpu_sheet_classes() {
     const int registers =
         64 + (Width == gpu_triangle ? 1 : ceil_div(size, 32)) * 2 * int{sizeof(T)};
     const int blocks = smaller(228'000 / bytes, 2048 / registers / warps);
-    return GpuSheetClass{size, Width, warps, larger(1, blocks), on_chip};
+    return GpuSharedClass{size, Width, warps, larger(1, blocks), on_chip};
   };
   if constexpr (Width == gpu_triangle) {
     return std::array{of(40), of(48), of(64), of(96), of(128), of(160), of(256), of(256, false)};
-  } else if constexpr (Width == gpu_reflections) {
+  } else if constexpr (Width == gpu_reflectors) {
     return std::array{of(24), of(32), of(48), of(64), of(96), of(128), of(160), of(256, false)};
   } else if constexpr (sizeof(T) == 16) {
     return std::array{of(48), of(64), of(96), of(128), of(256, false)};
@@ -194,7 +194,8 @@ constexpr auto gpu_sheet_classes() {
   }
 }
 
-/// Given factors are streamed past `width` columns of B at a time, if there are `least` of those.
+/// Precomputed factors are streamed past `width` columns of B at a time, if there are `least` of
+/// those.
 struct GpuStreamClass {
   int least, width, warps, blocks;
 };
@@ -215,8 +216,8 @@ constexpr bool gpu_streams_factors(int n, Index columns) {
 /// The threads that take a second look at one matrix, if they can share a square of this side.
 constexpr int gpu_second_look_threads(int side) { return side <= 8 ? 32 : side <= 16 ? 128 : 256; }
 
-/// How many sheets are in the workspace at once.
-constexpr Index gpu_sheets_at_once(int multiprocessors, std::size_t bytes) {
+/// How many shared matrices are in the workspace at once.
+constexpr Index gpu_matrices_at_once(int multiprocessors, std::size_t bytes) {
   return smaller<Index>(multiprocessors, workspace_budget / bytes);
 }
 

@@ -1,7 +1,7 @@
 // The sizes of what botrys::mpi moves and holds at once.
 #pragma once
 
-#include <botrys/core/descriptor.hpp>
+#include <botrys/detail/core/descriptor.hpp>
 
 namespace botrys::detail::tuning {
 

@@ -5,7 +5,8 @@
 // Here: how the work of a call is divided.
 #pragma once
 
-#include <botrys/core/descriptor.hpp>
+#include <botrys/detail/core/descriptor.hpp>
+#include <botrys/detail/core/reals.hpp>
 #include <cstddef>
 
 namespace botrys::detail::tuning {
@@ -14,6 +15,12 @@ namespace botrys::detail::tuning {
 /// so much more for each thread.
 inline constexpr std::size_t workspace_budget = std::size_t{128} << 20;
 inline constexpr std::size_t cpu_thread_budget = std::size_t{32} << 20;
+
+/// How many of `count` things fit in the budget; at least one.
+constexpr Index chunk_size(Index count, std::size_t bytes_each, std::size_t budget) {
+  return larger<Index>(
+      1, smaller(count, static_cast<Index>(budget / larger<std::size_t>(bytes_each, 1))));
+}
 
 /// How many of a host call's threads can have `bytes` each.
 constexpr Index cpu_threads_with_room(Index threads, std::size_t bytes) {
@@ -38,8 +45,8 @@ inline constexpr Index most_doubts = Index{1} << 27, few_doubts = Index{1} << 16
 /// In expm_multiply, how much slower each multiplication by a vector is than one in a product.
 inline constexpr int cpu_vector_cost = 2, gpu_vector_cost = 8, team_vector_cost = 2;
 
-/// Up to this size and number of blocks, one kernel does a whole block-tridiagonal solve.
-inline constexpr int fused_block_solve = 16, fused_block_rows = 4096;
+/// Up to this size of block, one kernel does a whole block-tridiagonal solve.
+inline constexpr int fused_block_solve = 16;
 
 /// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
 constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
@@ -56,9 +63,9 @@ inline constexpr Index ragged_window = 8 << 20, ragged_least_part = 64;
 /// Threads are worth waking for this many multiplications each.
 inline constexpr Index cpu_work_per_thread = 20'000;
 
-// How many jobs keep the hardware busy.
-inline constexpr Index cpu_jobs_per_thread = 64;
-inline constexpr Index gpu_jobs = 65'536;
+// How many work items keep the hardware busy.
+inline constexpr Index cpu_items_per_thread = 64;
+inline constexpr Index gpu_items = 65'536;
 inline constexpr Index gpu_teams = 1024;
 
 /// To gain parallelism, a shared matrix is factored again only for this many right-hand sides,
@@ -66,10 +73,10 @@ inline constexpr Index gpu_teams = 1024;
 constexpr Index least_columns(int n) { return 4 * Index{n} + 16; }
 
 /// Likewise, a result is computed again only for this many copies of it.
-inline constexpr Index copies_per_job = 64;
+inline constexpr Index copies_per_item = 64;
 
 /// And the powers of a matrix only for this many times.
-inline constexpr Index times_per_job = 16;
+inline constexpr Index times_per_item = 16;
 
 // The team path. A GPU team works on chip if it needs no more bytes than this.
 inline constexpr std::size_t gpu_team_scratch = 44 * 1024;

@@ -4,7 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <cmath>
 
-#include "../host_program.hpp"
+#include "../support/host_program.hpp"
 
 namespace test {
 namespace {

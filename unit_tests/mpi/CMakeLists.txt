@@ -1,7 +1,8 @@
 add_executable(mpi_tests main.cpp map_test.cpp shards_test.cpp stream_test.cpp transfers_test.cpp)
-target_include_directories(mpi_tests PRIVATE .. ${PROJECT_SOURCE_DIR}/support)
+target_include_directories(mpi_tests PRIVATE ../support ${PROJECT_SOURCE_DIR}/support)
 target_link_libraries(mpi_tests PRIVATE botrys::mpi GTest::gmock)
 botrys_uses_kokkos(mpi_tests)
+botrys_precompiles(mpi_tests <Kokkos_Core.hpp> <gmock/gmock.h>)
 
 # Open MPI must be told that there may be more ranks than cores, and that root may run them. It does
 # not free all that it allocates.

@@ -48,7 +48,7 @@ BandArguments three_diagonals(Reader& r, Array lower, Array diagonal, Array uppe
           .periodic = r.options.periodic != 0};
 }
 
-BandArguments with_sides(Reader& r, BandArguments all, Array b, Array x) {
+BandArguments with_rhs(Reader& r, BandArguments all, Array b, Array x) {
   all.b = r.input("B", b, sides);
   all.x = r.output("X", x, sides);
   all.op = r.op(r.options.op);
@@ -158,7 +158,7 @@ int botrys_least_squares(Array a, Array b, Array x, Array info, Array rank, Arra
         r.input("B", b, sides),
         r.output("X", x, sides),
         r.optional("info", info),
-        r.optional("residuals", residuals, r.side_axes() - 1, Holds::reals),
+        r.optional("residuals", residuals, r.rhs_axes() - 1, Holds::reals),
         &more};
     more.rank = botrys::Ranks(r.optional("rank", rank));
     if (r.options.tolerance != 0) more.tolerance = r.options.tolerance;
@@ -263,7 +263,7 @@ int botrys_phi_all(Array a, Array f, Array info, Given options) {
 int botrys_tridiagonal_solve(Array lower, Array diagonal, Array upper, Array b, Array x, Array info,
                              Given options) {
   return call(__func__, options, [&](Reader& r) {
-    return with_sides(r, three_diagonals(r, lower, diagonal, upper, info), b, x);
+    return with_rhs(r, three_diagonals(r, lower, diagonal, upper, info), b, x);
   });
 }
 
@@ -280,13 +280,13 @@ int botrys_tridiagonal_factor(Array lower, Array diagonal, Array upper, Array lu
 int botrys_tridiagonal_lu_solve(Array lu, Array pivots, Array b, Array x, Array info,
                                 Given options) {
   return call(__func__, options, [&](Reader& r) {
-    return with_sides(r,
-                      {.call = r.name(),
-                       .scalar = r.lead("LU", lu),
-                       .lu = r.input("LU", lu),
-                       .pivots = r.input("pivots", pivots, 1, Holds::ints),
-                       .info = r.optional("info", info),
-                       .periodic = r.options.periodic != 0},
-                      b, x);
+    return with_rhs(r,
+                    {.call = r.name(),
+                     .scalar = r.lead("LU", lu),
+                     .lu = r.input("LU", lu),
+                     .pivots = r.input("pivots", pivots, 1, Holds::ints),
+                     .info = r.optional("info", info),
+                     .periodic = r.options.periodic != 0},
+                    b, x);
   });
 }

@@ -99,7 +99,7 @@ void Reader::locate(const char* name, int owner) {
 
 Operand Reader::input(const char* name, const botrys_array& array, int axes, Holds holds) {
   if (axes == sides)
-    axes = side_axes_ = side_axes_ != 0 ? side_axes_ : array.rank == batch_axes_ + 1 ? 1 : 2;
+    axes = rhs_axes_ = rhs_axes_ != 0 ? rhs_axes_ : array.rank == batch_axes_ + 1 ? 1 : 2;
   if (array.rank != batch_axes_ + axes)
     fail(std::string(name) + " has rank " + std::to_string(array.rank) + ", and must have rank " +
          std::to_string(batch_axes_ + axes) + " to go with " + lead_);

@@ -4,10 +4,10 @@
 
 #include <botrys.h>
 
-#include <botrys/core/options.hpp>
+#include <botrys/detail/core/options.hpp>
 #include <optional>
 
-#include "dispatch/checks.hpp"
+#include "runtime/checks.hpp"
 #include "runtime/foreign.hpp"
 
 namespace botrys::detail::c {
@@ -46,7 +46,7 @@ class Reader : public Checks {
   Operand optional(const char* name, const botrys_array& array, int axes = 0,
                    Holds holds = Holds::ints);
   /// Those of a member of B, once that has been read.
-  int side_axes() const { return side_axes_; }
+  int rhs_axes() const { return rhs_axes_; }
   /// Takes out the axis that counts the matrices of a member, and gives its extent and stride.
   botrys_array unstack(const char* name, botrys_array array, Index& count, Index& step) const;
   Kokkos::complex<double> number(const char* name, const botrys_array& array) const;
@@ -65,7 +65,7 @@ class Reader : public Checks {
   void locate(const char* name, int owner);
 
   const char *lead_ = nullptr, *located_ = nullptr;  ///< The names of the arrays that set the rest.
-  int type_ = 0, batch_axes_ = 0, side_axes_ = 0;
+  int type_ = 0, batch_axes_ = 0, rhs_axes_ = 0;
   int owner_ = gpu::host;
   Index lead_entries_ = 1;
   std::optional<Gamma> gamma_;

@@ -1,6 +1,6 @@
 #include "bindings/c/runtime.hpp"
 #include "bindings/c/python.hpp"
-#include "runtime/per_queue.hpp"
+#include "runtime/memory/per_queue.hpp"
 
 #include <unistd.h>
 #include <botrys/status.hpp>

@@ -1,8 +1,8 @@
 // The arguments of the calls inside a kernel.
 #pragma once
 
-#include <botrys/core/forms.hpp>
-#include <botrys/core/views.hpp>
+#include <botrys/detail/core/forms.hpp>
+#include <botrys/detail/core/views.hpp>
 
 namespace botrys {
 
@@ -49,7 +49,7 @@ struct Argument : Matrix<T> {
   BOTRYS_INLINE bool is(int tall, int wide) const { return rows == tall && columns == wide; }
   BOTRYS_INLINE bool square() const { return rows == columns; }
   BOTRYS_INLINE Argument<const T> input() const { return {this->read_only(), rows, columns}; }
-  BOTRYS_INLINE Argument turned_if(bool wanted) const {
+  BOTRYS_INLINE Argument transposed_if(bool wanted) const {
     return wanted ? Argument{this->transposed(), columns, rows} : *this;
   }
 };

@@ -2,8 +2,8 @@
 // the thread already has them, the call only reads them, and raises flags as any arithmetic does.
 #pragma once
 
-#include <botrys/core/floating_point.hpp>
-#include <botrys/core/macros.hpp>
+#include <botrys/detail/core/floating_point.hpp>
+#include <botrys/detail/core/macros.hpp>
 
 namespace botrys::detail::in_kernel {
 

@@ -1,7 +1,7 @@
 // One thread's calls on matrices whose extents the compiler knows, and that fit in its registers.
 #pragma once
 
-#include <botrys/algorithms/fixed_lu.hpp>
+#include <botrys/detail/lu/getrf_fixed.hpp>
 #include <botrys/in_kernel/operations.hpp>
 #include <botrys/in_kernel/teams.hpp>
 
@@ -42,14 +42,14 @@ struct Copy {
   template <class From>
   BOTRYS_INLINE explicit Copy(From from) {
     Unrolled{}.each(rows, columns,
-                    [&](Index i, Index j) BOTRYS_LAMBDA { entries[j * rows + i] = from(i, j); });
+                    [&](Index i, Index j) BOTRYS_INLINED { entries[j * rows + i] = from(i, j); });
   }
 
   template <class U>
   BOTRYS_INLINE void store(Argument<U> to) const {
     if constexpr (!std::is_const_v<U>) {
       Unrolled{}.each(rows, columns,
-                      [&](Index i, Index j) BOTRYS_LAMBDA { to(i, j) = entries[j * rows + i]; });
+                      [&](Index i, Index j) BOTRYS_INLINED { to(i, j) = entries[j * rows + i]; });
     }
   }
 };
@@ -86,10 +86,10 @@ BOTRYS_INLINE int on_copies(F f, const First& first, const Others&... others) {
   Copy<typename ViewIn<First>::Type> copy(original);
   const Argument<std::remove_pointer_t<decltype(original.data)>> own{
       {copy.entries, 1, copy.rows}, copy.rows, copy.columns};
-  const int verdict =
-      on_copies([&](auto... rest) BOTRYS_LAMBDA { return f(own, rest...); }, others...);
+  const int outcome =
+      on_copies([&](auto... rest) BOTRYS_INLINED { return f(own, rest...); }, others...);
   copy.store(original);
-  return verdict;
+  return outcome;
 }
 
 /// Returns f(team, arguments...). Where it can, that is on copies, which leaves the caller's own
@@ -97,14 +97,14 @@ BOTRYS_INLINE int on_copies(F f, const First& first, const Others&... others) {
 template <class Small, class F, class... Views>
 BOTRYS_INLINE int by_one_thread(F f, const Views&... views) {
   if constexpr (fit_registers<typename ViewIn<Views>::Type...>) {
-    return on_copies([&](auto... arguments) BOTRYS_LAMBDA { return f(Small{}, arguments...); },
+    return on_copies([&](auto... arguments) BOTRYS_INLINED { return f(Small{}, arguments...); },
                      views...);
   } else {
     return f(CallerThread{}, argument(views)...);
   }
 }
 
-/// The factors of op(A). Unless they are `ordinary`, the team algorithm must decide.
+/// The factors of op(A). Unless they are `in_range`, the team algorithm must decide.
 template <class A>
 struct FixedFactors {
   using T = typename Copy<A>::T;
@@ -114,24 +114,24 @@ struct FixedFactors {
   Copy<A> lu;
   T diagonal[n];
   int pivots[n];
-  bool ordinary;
+  bool in_range;
 
   BOTRYS_INLINE explicit FixedFactors(const A& a, Op op = Op::none)
-      : lu([op, stored = argument(a)](Index i, Index j) BOTRYS_LAMBDA {
+      : lu([op, stored = argument(a)](Index i, Index j) BOTRYS_INLINED {
           return op == Op::none ? stored(i, j) : conjugate_if(op == Op::adjoint, stored(j, i));
         }) {
     // A pivot has at most n terms, each at most twice the largest entry above it.
     constexpr int gap = LimitsFor<T>{n}.noise() - ceil_log2(n) - 1;
     const auto signs = Lu::factor(lu.entries, pivots, diagonal, gap, [](int) {});
-    ordinary = (signs.odd | signs.suspect) == 0;
+    in_range = (signs.unsafe | signs.suspect) == 0;
   }
 
   /// Stores the solution for the columns from(i, j), if it is finite.
   template <class X, class From>
   BOTRYS_INLINE bool solve(From from, const X& to) const {
     Copy<X> x(from);
-    bool finite = ordinary;
-    Unrolled{}.each(x.columns, [&](Index j) BOTRYS_LAMBDA {
+    bool finite = in_range;
+    Unrolled{}.each(x.columns, [&](Index j) BOTRYS_INLINED {
       Lu::solve(lu.entries, pivots, x.entries + j * n);
       finite &= detail::is_finite(x.entries[j * n]);
     });
@@ -141,8 +141,8 @@ struct FixedFactors {
 
   template <class Pivots>
   BOTRYS_INLINE bool store(const A& a, const Pivots& rows) {
-    if (!ordinary) return false;
-    Lu::complete_exchanges(lu.entries, pivots);
+    if (!in_range) return false;
+    Lu::complete_interchanges(lu.entries, pivots);
     BOTRYS_UNROLL for (int k = 0; k < n; ++k) {
       lu.entries[k * n + k] = diagonal[k];
       rows(k) = pivots[k] + 1;
@@ -154,7 +154,7 @@ struct FixedFactors {
   BOTRYS_INLINE Determinant<T> determinant() const {
     Determinant<T> product;
     BOTRYS_UNROLL for (int k = 0; k < n; ++k) {
-      product.multiply_ordinary(diagonal[k], pivots[k] != k);
+      product.multiply_in_range(diagonal[k], pivots[k] != k);
     }
     return product;
   }
@@ -181,11 +181,11 @@ BOTRYS_INLINE int fixed_expm(const A& view) {
   Copy<A> copy(argument(view).transposed());
   T matrices[engine_matrices * n * n];
   RealOf<T> vectors[engine_vectors * n] = {};
-  LanesEngine<T, FixedSize<n>> engine{{}, matrices, vectors};
+  InterleavedEngine<T, FixedSize<n>> engine{{}, matrices, vectors};
   StoredMatrix<T> a{copy.entries};
-  const int verdict = exponentiate(engine, a);
-  copy.store(argument(view).turned_if(true));
-  return verdict;
+  const int outcome = exponentiate(engine, a);
+  copy.store(argument(view).transposed_if(true));
+  return outcome;
 }
 
 }  // namespace botrys::detail::in_kernel

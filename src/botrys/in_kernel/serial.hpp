@@ -24,8 +24,8 @@ BOTRYS_INLINE int solve(const A& a, const B& b, Op op = Op::none,
   if constexpr (in::has_fixed_factors<A, B>) {
     if (in::FixedFactors<A>(a, op).solve(in::argument(b), b)) return status::success;
   }
-  return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::solve(all..., op, singular); }, a, b);
+  return in::by_one_thread<detail::SerialTeam>(
+      [&](auto... all) BOTRYS_INLINED { return in::solve(all..., op, singular); }, a, b);
 }
 
 template <class A, class Pivots>
@@ -37,8 +37,8 @@ BOTRYS_INLINE int lu_factor(const A& a, const Pivots& pivots,
   if constexpr (in::has_fixed_factors<A, Pivots>) {
     if (in::FixedFactors<A>(a).store(a, pivots)) return status::success;
   }
-  return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::lu_factor(all..., singular); }, a, pivots);
+  return in::by_one_thread<detail::SerialTeam>(
+      [&](auto... all) BOTRYS_INLINED { return in::lu_factor(all..., singular); }, a, pivots);
 }
 
 template <class LU, class Pivots, class B>
@@ -47,7 +47,7 @@ BOTRYS_INLINE int lu_solve(const LU& lu, const Pivots& pivots, const B& b, Op op
   static_assert(in::checked<LU, B>);
   const in::DefaultModes modes(lu.data(), b.data());
   return in::by_one_thread<in::Unrolled>([&](auto... all)
-                                             BOTRYS_LAMBDA { return in::lu_solve(all..., op); },
+                                             BOTRYS_INLINED { return in::lu_solve(all..., op); },
                                          in::Input<LU>{lu}, in::Input<Pivots>{pivots}, b);
 }
 
@@ -66,14 +66,15 @@ BOTRYS_INLINE int inverse(const A& a, Singular singular = Singular::no_correct_d
   static_assert(in::checked<A, A> && in::needs_no_workspace<A>);
   const in::DefaultModes modes(a.data());
   if constexpr (in::has_fixed_factors<A>) {
-    const auto identity = [](detail::Index i, detail::Index j) BOTRYS_LAMBDA {
+    const auto identity = [](detail::Index i, detail::Index j) BOTRYS_INLINED {
       return detail::from_real<typename in::Copy<A>::T>(i == j ? 1 : 0);
     };
     if (in::FixedFactors<A>(a).solve(identity, a)) return status::success;
   }
   in::LocalWorkspace<typename A::value_type, in::inverse_entries(in::fixed_extent<A, 0>)> work;
-  return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::inverse(all..., work.argument(), singular); }, a);
+  return in::by_one_thread<detail::SerialTeam>(
+      [&](auto... all) BOTRYS_INLINED { return in::inverse(all..., work.argument(), singular); },
+      a);
 }
 
 template <class A>
@@ -83,11 +84,12 @@ BOTRYS_INLINE int determinant(const A& a, typename A::value_type& result,
   static_assert(in::checked<A, A>);
   const in::DefaultModes modes(a.data(), &result);
   if constexpr (in::has_fixed_factors<A>) {
-    if (const in::FixedFactors<A> factors(a); factors.ordinary)
-      return in::conclude_determinant(factors.determinant(), status::success, in::own(result));
+    if (const in::FixedFactors<A> factors(a); factors.in_range)
+      return in::finalize_determinant(factors.determinant(), status::success, in::own(result));
   }
-  return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::determinant(all..., in::own(result), singular); },
+  return in::by_one_thread<detail::SerialTeam>(
+      [&](auto... all)
+          BOTRYS_INLINED { return in::determinant(all..., in::own(result), singular); },
       a);
 }
 
@@ -98,7 +100,7 @@ BOTRYS_INLINE int triangular_solve(const T& t, const B& b, TriangularForm form =
   const in::DefaultModes modes(t.data(), b.data());
   return in::by_one_thread<in::Unrolled>(
       [&](auto... all)
-          BOTRYS_LAMBDA { return in::triangular_solve(all..., detail::rank_of<B> == 1, form); },
+          BOTRYS_INLINED { return in::triangular_solve(all..., detail::rank_of<B> == 1, form); },
       in::Input<T>{t}, b);
 }
 
@@ -109,7 +111,7 @@ BOTRYS_INLINE int cholesky_factor(const A& a, Triangle triangle = Triangle::lowe
   static_assert(in::checked<A, A>);
   const in::DefaultModes modes(a.data());
   return in::by_one_thread<in::Unrolled>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_factor(all..., triangle, singular); },
+      [&](auto... all) BOTRYS_INLINED { return in::cholesky_factor(all..., triangle, singular); },
       a);
 }
 
@@ -119,7 +121,7 @@ BOTRYS_INLINE int cholesky_solve(const L& l, const B& b, Triangle triangle = Tri
   static_assert(in::checked<L, B>);
   const in::DefaultModes modes(l.data(), b.data());
   return in::by_one_thread<in::Unrolled>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::cholesky_solve(all..., triangle); },
+      [&](auto... all) BOTRYS_INLINED { return in::cholesky_solve(all..., triangle); },
       in::Input<L>{l}, b);
 }
 
@@ -142,8 +144,8 @@ BOTRYS_INLINE int least_squares(const A& a, const B& b, const X& x, RankRule rul
   in::LocalWorkspace<T, least_squares_workspace<T>(in::fixed_extent<A, 0>, in::fixed_extent<A, 1>,
                                                    in::fixed_extent<B, 1>)>
       work;
-  return in::by_one_thread<detail::Solo>(
-      [&](auto... all) BOTRYS_LAMBDA { return in::least_squares(all..., work.argument(), rule); },
+  return in::by_one_thread<detail::SerialTeam>(
+      [&](auto... all) BOTRYS_INLINED { return in::least_squares(all..., work.argument(), rule); },
       in::Input<A>{a}, in::Input<B>{b}, x);
 }
 
@@ -154,7 +156,7 @@ BOTRYS_INLINE int gemm(typename A::non_const_value_type alpha, const A& a, const
   static_assert(in::checked<A, C>);
   const in::DefaultModes modes(a.data(), b.data(), c.data());
   return in::by_one_thread<in::Unrolled>(
-      [&](auto team, auto left, auto right, auto result) BOTRYS_LAMBDA {
+      [&](auto team, auto left, auto right, auto result) BOTRYS_INLINED {
         return in::gemm(team, in::own(alpha), left, right, in::own(beta), result, form);
       },
       in::Input<A>{a}, in::Input<B>{b}, c);

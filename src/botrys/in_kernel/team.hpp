@@ -57,7 +57,7 @@ BOTRYS_INLINE int solve(const Member& member, const A& a, const B& b, Op op = Op
                         Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, B>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::solve(team, in::argument(a), in::argument(b), op, singular);
   });
 }
@@ -68,7 +68,7 @@ BOTRYS_INLINE int lu_factor(const Member& member, const A& a, const Pivots& pivo
                             Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::lu_factor(team, in::argument(a), in::argument(pivots), singular);
   });
 }
@@ -78,7 +78,7 @@ BOTRYS_INLINE int lu_solve(const Member& member, const LU& lu, const Pivots& piv
                            Op op = Op::none) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<LU, B>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::lu_solve(team, in::argument(lu).input(), in::argument(pivots).input(),
                         in::argument(b), op);
   });
@@ -89,7 +89,7 @@ BOTRYS_INLINE int inverse(const Member& member, const A& a, const Work& work,
                           Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::inverse(team, in::argument(a), in::argument(work), singular);
   });
 }
@@ -100,7 +100,7 @@ BOTRYS_INLINE int determinant(const Member& member, const A& a, typename A::valu
                               Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::determinant(team, in::argument(a), in::own(result), singular);
   });
 }
@@ -111,7 +111,7 @@ BOTRYS_INLINE int triangular_solve(const Member& member, const T& t, const B& b,
                                    TriangularForm form = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<T, B>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::triangular_solve(team, in::argument(t).input(), in::argument(b),
                                 detail::rank_of<B> == 1, form);
   });
@@ -123,7 +123,7 @@ BOTRYS_INLINE int cholesky_factor(const Member& member, const A& a,
                                   Singular singular = Singular::no_correct_digit) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::cholesky_factor(team, in::argument(a), triangle, singular);
   });
 }
@@ -133,7 +133,7 @@ BOTRYS_INLINE int cholesky_solve(const Member& member, const L& l, const B& b,
                                  Triangle triangle = Triangle::lower) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<L, B>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::cholesky_solve(team, in::argument(l).input(), in::argument(b), triangle);
   });
 }
@@ -144,7 +144,7 @@ BOTRYS_INLINE int least_squares(const Member& member, const A& a, const B& b, co
                                 const Work& work, RankRule rule = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, X, Work>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::least_squares(team, in::argument(a).input(), in::argument(b).input(),
                              in::argument(x), in::argument(work), rule);
   });
@@ -157,7 +157,7 @@ BOTRYS_INLINE int gemm(const Member& member, typename A::non_const_value_type al
                        ProductForm form = {}) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, C>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::gemm(team, in::own(alpha), in::argument(a).input(), in::argument(b).input(),
                     in::own(beta), in::argument(c), form);
   });
@@ -167,7 +167,7 @@ template <class Member, class A, class Work>
 BOTRYS_INLINE int expm(const Member& member, const A& a, const Work& work) {
   namespace in = detail::in_kernel;
   static_assert(in::checked<A, A, Work>);
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::expm(team, in::argument(a), in::argument(work));
   });
 }
@@ -182,7 +182,7 @@ BOTRYS_INLINE int tridiagonal_solve(const Member& member, const Lower& lower,
   using T = in::OwnType<typename B::value_type>;
   const auto work =
       in::borrow<T>(member, in::tridiagonal_entries<T>(static_cast<int>(b.extent(0))));
-  return in::with_team(member, [&](const auto& team) BOTRYS_LAMBDA {
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
     return in::tridiagonal_solve(team, in::argument(lower).input(), in::argument(diagonal).input(),
                                  in::argument(upper).input(), in::argument(b), work, singular);
   });

@@ -1,17 +1,17 @@
-// The caller's thread or team as the team algorithms want it; see algorithms/solo.hpp.
+// The caller's thread or team as the team algorithms want it; see teams/serial_team.hpp.
 #pragma once
 
-#include <botrys/algorithms/host_team.hpp>
+#include <botrys/detail/teams/host_team.hpp>
 #include <botrys/in_kernel/arguments.hpp>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#include <botrys/gpu/caller_block.hpp>
+#include <botrys/detail/gpu/caller_block.hpp>
 #include <botrys/in_kernel/default_modes.hpp>
 #endif
 
 namespace botrys::detail::in_kernel {
 
-struct CallerThread : Solo {
+struct CallerThread : SerialTeam {
   static constexpr bool in_lockstep = false;
 
   static BOTRYS_INLINE int threads() { return 1; }

@@ -1,9 +1,9 @@
 // Views and execution spaces as they enter and leave the compiled part of botrys::mpi.
 #pragma once
 
-#include <botrys/core/operand.hpp>
-#include <botrys/core/reals.hpp>
-#include <botrys/core/views.hpp>
+#include <botrys/detail/core/operand.hpp>
+#include <botrys/detail/core/reals.hpp>
+#include <botrys/detail/core/views.hpp>
 #include <functional>
 
 namespace botrys::detail::mpi {

@@ -49,7 +49,7 @@ void multiply(const Exec& exec, typename Values::non_const_value_type alpha, con
               const Y& y, const BatchedMultiplyOptions& options = {}) {
   using namespace detail;
   constexpr int axes = pattern_batch_axes<Values>();
-  check_sides<axes, X, Y>();
+  check_rhs<axes, X, Y>();
   run(exec,
       PatternArguments{common_scalar<Values, X, Y>(), &pattern.info(),
                        input<Exec, axes>("values", values), input<Exec, axes>("X", x),

@@ -108,7 +108,7 @@ class BlockJacobi {
                                      std::to_string(rows_) + " rows");
     require_apart("botrys::sparse::BlockJacobi::apply", from, to, true);
     const auto size = static_cast<Index>(factors_.extent(1));
-    // The exchanges of a short last block stay within it, so its corner of the factors serves.
+    // The interchanges of a short last block stay within it, so its corner of the factors serves.
     const auto solve = [&](Index first, Index count, Index n) {
       const auto cut = [&](Operand side) {
         side.data = side.as<T>().data + first * size * side.stride[Operand::row];

@@ -108,23 +108,23 @@ class Transpose {
   /// It waits for `exec`.
   template <class Exec>
   Transpose(const Exec& exec, const M& a, const TransposeOptions& options = {})
-      : turned_("transpose", exec, detail::sparse::checked_rows("transpose", exec, a),
-                options.conjugate ? Op::adjoint : Op::transpose),
+      : transposed_("transpose", exec, detail::sparse::checked_rows("transpose", exec, a),
+                    options.conjugate ? Op::adjoint : Op::transpose),
         a_(exec, detail::sparse::rows_of<Exec>(a)) {
-    turned_.of(exec, detail::sparse::rows_of<Exec>(a));
+    transposed_.of(exec, detail::sparse::rows_of<Exec>(a));
   }
 
-  const detail::sparse::Owned<M>& matrix() const { return turned_.copy(); }
+  const detail::sparse::Owned<M>& matrix() const { return transposed_.copy(); }
 
   /// Overwrites the values of matrix(), from an A with the same pattern. It waits to check that.
   template <class Exec>
   void refill(const Exec& exec, const M& a) const {
-    turned_.of(exec, a_.operand("Transpose::refill", "A", exec, detail::sparse::rows_of<Exec>(a),
-                                matrix()));
+    transposed_.of(exec, a_.operand("Transpose::refill", "A", exec,
+                                    detail::sparse::rows_of<Exec>(a), matrix()));
   }
 
  private:
-  detail::sparse::Canonical<detail::sparse::Owned<M>> turned_;
+  detail::sparse::Canonical<detail::sparse::Owned<M>> transposed_;
   detail::sparse::KeptPattern<detail::sparse::Owned<M>> a_;
 };
 

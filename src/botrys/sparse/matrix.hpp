@@ -2,8 +2,8 @@
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
-#include <botrys/core/options.hpp>
-#include <botrys/core/reals.hpp>
+#include <botrys/detail/core/options.hpp>
+#include <botrys/detail/core/reals.hpp>
 #include <stdexcept>
 #include <string>
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <botrys/core/reals.hpp>
+#include <botrys/detail/core/reals.hpp>
 #include <botrys/sparse/entries.hpp>
 #include <vector>
 

@@ -1,7 +1,7 @@
 // The places of the entries, for a batch of sparse matrices that share them.
 #pragma once
 
-#include <botrys/core/sparsity.hpp>
+#include <botrys/detail/core/sparsity.hpp>
 #include <botrys/sparse/ordering.hpp>
 #include <botrys/sparse/validate.hpp>
 #include <climits>

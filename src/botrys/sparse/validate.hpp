@@ -1,7 +1,7 @@
 // Checks of the indices of a matrix.
 #pragma once
 
-#include <botrys/core/reals.hpp>
+#include <botrys/detail/core/reals.hpp>
 #include <botrys/sparse/matrix.hpp>
 
 namespace botrys {

@@ -1,8 +1,8 @@
-// The second look (see runtime/second_look.hpp) at the factors of bands, and solves by them. It
-// interchanges rows even where the call allowed it not to.
+// The second look (see backends/second_look/second_look.hpp) at the factors of bands, and solves by
+// them. It interchanges rows even where the call allowed it not to.
 #pragma once
 
-#include <botrys/algorithms/team_band.hpp>
+#include "ops/band/members.hpp"
 
 #include "ops/lu/extended_lu.hpp"
 
@@ -41,7 +41,7 @@ class SecondLook<BandLuProblem<T>> {
     if (outcome >= 0) {
       team.each(shape.n, shape.rows(),
                 [&](Index j, Index row) { storage(row, j) = rounded<T>(lu_.storage()(row, j)); });
-      outcome = judge_band(team, shape, storage, lu_.row_interchanges(), status::overflow);
+      outcome = check_band_factors(team, shape, storage, lu_.row_interchanges(), status::overflow);
     }
     if (outcome < 0) fill_with_nan(team, storage, shape.rows(), shape.n);
     team.each(shape.n, [&](Index k) {
@@ -64,7 +64,7 @@ class SecondLook<BandSolveProblem<T>> {
  public:
   BOTRYS_INLINE SecondLook(const BandSolveProblem<T>& problem, Arena& arena)
       : problem_(problem),
-        lu_(problem.given() ? BandShape{} : problem.shape, arena),
+        lu_(problem.prefactored() ? BandShape{} : problem.shape, arena),
         columns_(problem.shape.n, problem.columns, arena) {}
 
   int size() const { return problem_.shape.below; }
@@ -74,16 +74,18 @@ class SecondLook<BandSolveProblem<T>> {
     const BandSolveProblem<T>& p = problem_;
     const auto prepare = [&] {
       return last_.status(p.batch, member, [&] {
-        return p.given()
-                   ? judge_band(team, p.shape, p.lu[member], p.pivots[member], status::not_finite)
+        return p.prefactored()
+                   ? check_band_factors(team, p.shape, p.lu[member], p.pivots[member],
+                                        status::not_finite)
                    : factor_extended(team, lu_, p.a, member, p.shape, FactorUse::solving);
       });
     };
     const auto apply = [&](Matrix<W> y, int count) {
       const auto by = [](W pivot) { return [pivot](W x) { return divide(x, pivot); }; };
       team.each(count, [&](Index j) {
-        p.given() ? solve_band_column(p, p.lu[member], p.pivots[member], y.from(0, j), by)
-                  : solve_band_column(p, lu_.storage(), lu_.row_interchanges(), y.from(0, j), by);
+        p.prefactored()
+            ? solve_band_column(p, p.lu[member], p.pivots[member], y.from(0, j), by)
+            : solve_band_column(p, lu_.storage(), lu_.row_interchanges(), y.from(0, j), by);
       });
       return status::success;
     };

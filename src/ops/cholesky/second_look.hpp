@@ -1,8 +1,9 @@
-// The second look (see runtime/second_look.hpp) at a Cholesky factor (potrf). A pivot that cancels
-// to its rounding error becomes zero, and so is not positive.
+// The second look (see backends/second_look/second_look.hpp) at a Cholesky factor (potrf). A pivot
+// that cancels to its rounding error becomes zero, and so is not positive.
 #pragma once
 
-#include "runtime/second_look.hpp"
+#include "backends/second_look/second_look.hpp"
+#include "ops/cholesky/problem.hpp"
 
 namespace botrys::detail {
 
@@ -48,7 +49,7 @@ class SecondLook<CholeskyProblem<T>> {
         l_(k, k + i) = conjugate(l_(k + i, k));
       });
       rank_one_update(team, l_.from(k + 1, k + 1), l_.from(k + 1, k), l_.from(k, k + 1), n_ - k - 1,
-                      n_ - k - 1, [](W entry, W l, W u) BOTRYS_LAMBDA {
+                      n_ - k - 1, [](W entry, W l, W u) BOTRYS_INLINED {
                         return without_noise(subtract_product(entry, l, u));
                       });
     }

@@ -1,12 +1,12 @@
 // exp(A) in Extended for a team, with its derivative or the phi functions: a Taylor series at
-// A / 2^s, and s squarings in the form of algorithms/expm_squaring.hpp.
+// A / 2^s, and s squarings in the form of expm/squaring.hpp.
 //
 // No bound on the error of the squarings is sharp enough for a non-normal matrix. So they are done
 // twice, and the second copy gets random errors 2^12 times the roundoff before each. A result is
 // trusted if the two copies still agree to seven bits.
 #pragma once
 
-#include "runtime/second_look.hpp"
+#include "backends/second_look/second_look.hpp"
 
 namespace botrys::detail {
 
@@ -84,7 +84,7 @@ class ExtendedExpm {
 
   static BOTRYS_INLINE W number(double x) { return from_real<W>(Extended(x)); }
   static BOTRYS_INLINE W times(Extended factor, W x) {
-    return by_parts([&](Extended part) BOTRYS_LAMBDA { return factor * part; }, x);
+    return by_parts([&](Extended part) BOTRYS_INLINED { return factor * part; }, x);
   }
   static BOTRYS_INLINE Extended inverse_factorial(int k) {
     double factorial = 1;
@@ -127,7 +127,7 @@ class ExtendedExpm {
   BOTRYS_INLINE void accumulate(const Team& team, Matrix<W> a, Matrix<W> b) const {
     BOTRYS_ROLLED for (int k = 0; k < n_; ++k) {
       rank_one_update(team, product(), a.from(0, k), b.from(k, 0), n_, n_,
-                      [](W sum, W l, W u) BOTRYS_LAMBDA { return add_product(sum, l, u); });
+                      [](W sum, W l, W u) BOTRYS_INLINED { return add_product(sum, l, u); });
     }
   }
 
@@ -201,7 +201,7 @@ class ExtendedExpm {
   }
 
   /// With F = E + D: the derivative becomes F L + L F, the phi functions double as in
-  /// algorithms/phi.hpp, and E becomes E E + D E + E D.
+  /// expm/phi.hpp, and E becomes E E + D E + E D.
   template <class Team>
   BOTRYS_INLINE void square(const Team& team, int copy) const {
     const Matrix<W> e = matrix(copy, 0);

@@ -1,7 +1,8 @@
-// The second look (see runtime/second_look.hpp) at each function of the exponential family.
+// The second look (see backends/second_look/second_look.hpp) at each function of the exponential
+// family.
 #pragma once
 
-#include <botrys/core/function_problem.hpp>
+#include "ops/expm/problem.hpp"
 
 #include "ops/expm/extended_expm.hpp"
 

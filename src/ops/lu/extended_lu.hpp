@@ -5,10 +5,10 @@
 // pivot row. So a failure counts only if a safer choice of pivots fails too.
 #pragma once
 
-#include <botrys/algorithms/factor_signs.hpp>
-#include <botrys/core/band_problems.hpp>
+#include <botrys/detail/band/storage.hpp>
+#include <botrys/detail/lu/signs.hpp>
 
-#include "runtime/second_look.hpp"
+#include "backends/second_look/second_look.hpp"
 
 namespace botrys::detail {
 
@@ -81,11 +81,11 @@ class ExtendedLu {
 
   /// Of what step k works on.
   BOTRYS_INLINE Index largest_in_row(Index i, Index k) const {
-    return largest_magnitude(Solo{}, 1, right(k) + 1, a_.from(i, k));
+    return largest_magnitude(SerialTeam{}, 1, right(k) + 1, a_.from(i, k));
   }
 
   BOTRYS_INLINE Index largest_in_column(Index j, Index k, int skipped = 0) const {
-    return largest_magnitude(Solo{}, below(k) + 1 - skipped, 1, a_.from(k + skipped, j));
+    return largest_magnitude(SerialTeam{}, below(k) + 1 - skipped, 1, a_.from(k + skipped, j));
   }
 
   /// The magnitude of the largest product of an entry of L and one of U.
@@ -110,7 +110,7 @@ class ExtendedLu {
         a_(k + 1 + i, k) = without_noise(divide(a_(k + 1 + i, k), a_(k, k)));
       });
       rank_one_update(team, a_.from(k + 1, k + 1), a_.from(k + 1, k), a_.from(k, k + 1), below(k),
-                      right(k), [](W entry, W l, W u) BOTRYS_LAMBDA {
+                      right(k), [](W entry, W l, W u) BOTRYS_INLINED {
                         return without_noise(subtract_product(entry, l, u));
                       });
     }
@@ -138,12 +138,12 @@ class ExtendedLu {
     const Index p = best == 0 ? k : row_of(chosen), q = column_of(chosen), start = dense_ ? 0 : k;
 
     team.each(p == k ? 1 : k + right(k) + 1 - start, [&](Index j) {
-      exchange_values(a_(k, start + j), a_(p, start + j));
+      swap_values(a_(k, start + j), a_(p, start + j));
       if (j > 0) return;
       rows_[k] = static_cast<int>(p + 1);
       if (dense_) columns_[k] = static_cast<int>(q + 1);
     });
-    if (q != k) team.each(shape_.n, [&](Index i) { exchange_values(a_(i, k), a_(i, q)); });
+    if (q != k) team.each(shape_.n, [&](Index i) { swap_values(a_(i, k), a_(i, q)); });
     return best != 0;
   }
 

@@ -1,0 +1,41 @@
+// LU with partial pivoting, with SIMD within each matrix. Beyond the sizes that suit lanes, it
+// needs an eighth of their cache, and interchanges rows by whole vectors.
+#pragma once
+
+#include "backends/cpu/row_copies.hpp"
+#include "tuning/cpu.hpp"
+
+namespace botrys::detail::cpu {
+
+template <class T>
+class PerMatrixGetrf {
+ public:
+  /// With `interleaved`, packs are large enough to move whole lines of such an operand.
+  PerMatrixGetrf(Arena& arena, const Coefficients<T>& source, int n, bool interleaved);
+
+  int pack_size() const { return pack_size_; }
+
+  void prefetch(Prefetcher& prefetcher, Member first) const {
+    if (!source_.sparsity) copies_.prefetch(prefetcher, source_.stored, first, pack_size_);
+  }
+
+  /// Returns the slots whose factors are doubtful.
+  Slots prepare(const Pack& pack, Prefetcher& prefetcher) const;
+
+  /// In LAPACK's format, with member s for slot s. Their padding is that of the identity.
+  const RowCopies<T>& factors() const { return copies_; }
+  Matrices<int> pivots() const { return {pivots_, 0, n_, 1, 0}; }
+
+  /// As InterleavedFactors::extract.
+  void extract(int slot, T* triangles, int ld, int* interchanges) const;
+
+ private:
+  Coefficients<T> source_;
+  int n_, pack_size_;
+  RowCopies<T> copies_;
+  int* pivots_;
+  Wide<T>* panels_;
+  IntOf<Vector<T>>* tags_;
+};
+
+}  // namespace botrys::detail::cpu
