@@ -58,9 +58,25 @@ if(Kokkos_COMPILE_LANGUAGE MATCHES "CUDA|HIP")
   enable_language(${Kokkos_COMPILE_LANGUAGE})
 endif()
 
+# Compressed, NVIDIA's device code takes less than a third of the room.
+if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
+  set(flags -Xfatbin=-compress-all)
+  if(Kokkos_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND flags --compress-mode=size)
+  endif()
+  if(Kokkos_COMPILE_LANGUAGE STREQUAL CUDA)
+    set(BOTRYS_COMPRESSION "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+  else()
+    # nvcc_wrapper gives unknown flags to the host compiler,  so these travel behind an idle one.
+    list(JOIN flags " " flags)
+    set(BOTRYS_COMPRESSION "$<$<COMPILE_LANGUAGE:CXX>:-Xptxas=-O3 ${flags}>")
+  endif()
+endif()
+
 # Makes the sources that a target has so far compile as Kokkos code.
 function(botrys_uses_kokkos target)
   target_link_libraries(${target} PUBLIC Kokkos::kokkos)
+  target_compile_options(${target} PRIVATE ${BOTRYS_COMPRESSION})
   if(Kokkos_COMPILE_LANGUAGE MATCHES "CUDA|HIP")
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")

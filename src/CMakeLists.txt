@@ -57,10 +57,6 @@ endif()
 target_link_libraries(botrys PRIVATE ${BOTRYS_VENDOR_TARGETS})
 botrys_library(botrys botrys)
 botrys_precompiles(botrys <Kokkos_Core.hpp>)
-# Little time is spent in these, and they compile a third faster so.
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3" AND NOT BOTRYS_HAS_GPU)
-  target_compile_options(botrys PRIVATE $<$<CONFIG:Release>:-O2>)
-endif()
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -60,8 +60,6 @@ class RelaxedCapture {
   BOTRYS_RUNTIME(StreamCaptureMode) mode_ = BOTRYS_RUNTIME(StreamCaptureModeRelaxed);
 };
 
-#else
-
 #endif
 
 }  // namespace botrys::detail::gpu

@@ -1,6 +1,7 @@
-// This folder is the tuning table: every choice that depends on measurement. The figures come from
-// an AMD Zen 5 core and an NVIDIA H100; docs/architecture.md says how to take them again. A choice
-// of kernel may depend on the size of the batch only where the bits stay the same.
+// This folder has the parameters of kernels that depend on measurement. Which kernel runs when is
+// in each operation's table. The figures come from an AMD Zen 5 core and an NVIDIA H100;
+// docs/architecture.md says how to take them again. A choice of kernel may depend on the size of
+// the batch only where the bits stay the same.
 //
 // Here: how the work of a call is divided.
 #pragma once
@@ -50,6 +51,12 @@ inline constexpr int fused_block_solve = 16;
 
 /// How much a call copies at a time, where it works on copies. On the CPU they should stay cached.
 constexpr std::size_t staging_budget(bool gpu) { return gpu ? workspace_budget / 2 : 512 << 10; }
+
+/// Likewise where the copies are summed. The order of the sum must not depend on the threads, so
+/// there are always enough members for many of those.
+constexpr std::size_t summing_budget(bool gpu, std::size_t bytes_each) {
+  return smaller(staging_budget(true), larger(staging_budget(gpu), 256 * bytes_each));
+}
 
 /// A GPU's library wants as many matrices at once as there is room for.
 constexpr std::size_t vendor_budget(bool gpu) {

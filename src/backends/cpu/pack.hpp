@@ -23,7 +23,7 @@ BOTRYS_INLINE void for_each_slot(Slots slots, F f) {
 
 class Pack {
  public:
-  /// What the `count` work items from `first_item` on serve in a turn.
+  /// Member number `sharer` of each of the `count` work items from `first_item` on.
   Pack(const Batch& batch, Index first_item, int count, Index sharer)
       : count_(count), live_(~Slots{0} >> (max_pack - count)) {
     members_[0] = batch.member(first_item, sharer);
@@ -123,7 +123,8 @@ BOTRYS_INLINE void for_each_pack(const Batch& batch, ItemRange items, int size,
   }
 }
 
-/// Calls f(pack) for each turn of `count` work items.
+/// Calls f(pack) with the first members of `count` work items, then with their second ones, and so
+/// on.
 template <class F>
 BOTRYS_INLINE void for_each_sharer(const Batch& batch, Index first_item, int count, F f) {
   for (Index sharer = 0, sharers = batch.sharers(); sharer < sharers; ++sharer) {

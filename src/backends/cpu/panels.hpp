@@ -1,12 +1,12 @@
-// What the blocked kernels in lanes are made of: a panel of a few columns, applied to other columns
-// with their rows of U in registers. Matrices are stored by columns, `ld` apart. A panel holds
-// vectors, or scalars that all lanes share.
+// The micro-kernels of interleaved getrf, potrf and trsm: a panel of a few columns, applied to
+// other columns with their rows of U in registers. Matrices are stored by columns, `ld` apart. A
+// panel holds vectors, or scalars that all lanes share.
 //
 // With Direction = -1, both indices of the panel and the rows of the columns count backwards from
 // the last, which turns an upper triangle into a lower one.
 #pragma once
 
-#include <botrys/detail/core/descriptor.hpp>
+#include <botrys/detail/core/forms.hpp>
 
 #include "backends/cpu/simd.hpp"
 #include "backends/sizes.hpp"
@@ -89,9 +89,18 @@ void trsm(const A* a, bool unit, int n, Index ld, W* b, int columns, Progress pr
   });
 }
 
-template <int Direction, class W>
-void trsm(const W* a, bool unit, int n, Index ld, W* b, int columns) {
-  trsm<Direction>(a, unit, n, ld, b, columns, [](int) {});
+struct NoProgress {
+  void operator()(int /*entries*/) const {}
+};
+
+/// Forward and then back substitution, by whichever of the two triangles there are.
+template <class A, class W, class Progress>
+BOTRYS_INLINE void substitute(Factors factors, const A* a, int n, Index ld, W* b, int columns,
+                              Progress progress) {
+  if (factors.lower != TriangleKind::absent)
+    trsm<1>(a, factors.lower == TriangleKind::unit, n, ld, b, columns, progress);
+  if (factors.upper != TriangleKind::absent)
+    trsm<-1>(a, factors.upper == TriangleKind::unit, n, ld, b, columns, progress);
 }
 
 /// In the columns [column, end), interchanges row k with each lane's pivot row. It visits only rows

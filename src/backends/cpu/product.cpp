@@ -1,4 +1,5 @@
 #include "backends/cpu/product.hpp"
+#include "backends/cpu/tile.hpp"
 
 #include <array>
 
@@ -35,16 +36,11 @@ template <class T, class Left, int Rows, int Columns>
 void tile(const Wide<T>* a, const Wide<T>* b, Wide<T>* c, Index depth, Index lda, Index ld) {
   Wide<T> sums[Rows][Columns] = {};
   BOTRYS_ROLLED for (Index k = 0; k < depth; ++k, b += ld) {
-    BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-      const Wide<T> left = Left::entry(a + i * lda, k);
-      BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) {
-        sums[i][j] = add_product(sums[i][j], left, b[j]);
-      }
-    }
+    update_tile(
+        sums, [&](int i) BOTRYS_INLINED { return Left::entry(a + i * lda, k); },
+        [&](int j) BOTRYS_INLINED { return b[j]; });
   }
-  BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-    BOTRYS_UNROLL for (int j = 0; j < Columns; ++j) c[i * ld + j] = sums[i][j];
-  }
+  each_in_tile(sums, [&](Wide<T> sum, int i, int j) BOTRYS_INLINED { c[i * ld + j] = sum; });
 }
 
 /// The tallest tile whose sums fit in registers beside a row of b and an entry of a.

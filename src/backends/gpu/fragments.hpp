@@ -1,4 +1,5 @@
-// Products of 8 x 8 tiles of any scalar, on the FP64 tensor cores. They have no full float.
+// Products of 8 x 8 tiles of any scalar, on the FP64 tensor cores. There are none for full single
+// precision.
 #pragma once
 
 #include "backends/gpu/intrinsics.hpp"

@@ -1,7 +1,7 @@
-// The frame of the blocked kernels, in which a whole block of threads has one work item. Its shared
-// matrix holds the matrix by rows, padded with zeros to whole tiles of 8 x 8, and beside it columns
-// of B. The shared matrix is in shared memory if it fits, and else in the workspace. A triangular
-// one ends each row a tile after the diagonal one.
+// The frame of the blocked kernels, in which a whole block of threads has one work item. Its
+// SharedMatrix holds A by rows, padded with zeros to whole tiles of 8 x 8, and beside it columns of
+// B. The shared matrix is in shared memory if it fits, and else in the workspace. A triangular one
+// ends each row a tile after the diagonal one.
 #pragma once
 
 #include <botrys/detail/core/status_codes.hpp>

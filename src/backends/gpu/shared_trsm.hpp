@@ -1,5 +1,5 @@
-// Solving by the triangles of a SharedMatrix, a tile at a time. Each unknown is rounded alike
-// however many columns there are.
+// Forward and back substitution (trsm) by the triangles of a SharedMatrix, a tile at a time. Each
+// unknown is rounded alike however many columns there are.
 #pragma once
 
 #include "backends/gpu/shared_matrix.hpp"

@@ -94,7 +94,7 @@ BOTRYS_DEVICE void by_panels(const Shared& smem, Panel panel, Between between) {
   }
 }
 
-/// Subtracts from the panel at k, of a Hermitian factorisation, what all earlier panels owe it.
+/// Subtracts from the panel at k, of a Hermitian factorisation, the updates by all earlier panels.
 template <class Shared>
 BOTRYS_DEVICE void catch_up(const Shared& smem, int k) {
   using T = typename Shared::Scalar;

@@ -81,7 +81,7 @@ BOTRYS_INLINE int lu_factor(const Team& team, Argument<T> a, Argument<int> pivot
   return outcome < 0 ? finalize(team, a, outcome) : outcome;
 }
 
-/// Any solve by factors that are given. Only LU has pivots.
+/// Any solve by precomputed factors. Only LU has pivots.
 template <class Team, class T>
 BOTRYS_INLINE int solve_by(const Team& team, SolveForm form, Argument<const T> stored,
                            Argument<const int> pivots, Argument<T> b) {

@@ -57,11 +57,13 @@ template <class T>
 Table<BandSolveProblem<T>> table_of(const BandSolveProblem<T>& /*problem*/) {
   using Problem = BandSolveProblem<T>;
   static constexpr Kernel<Problem> kernels[] = {
+      // 2.4 to 5 times as fast as the general band kernel, from 8 to 512 rows.
       {OnCpu<"gtsv">{}, any_size,
        [](const Problem& p, const Context& context) {
          return fits_cpu(p, context) && p.is_gtsv() && !p.a.periodic && p.pivoting &&
                 p.columns == 1 && p.batch.per_matrix == 1;
        }},
+      // 1.4 to 5.7 times as fast as a copy of a shared band in each lane, from 16 to 512 rows.
       {OnCpu<"broadcast">{}, any_size,
        [](const Problem& p, const Context& context) {
          return fits_cpu(p, context) &&

@@ -1,4 +1,5 @@
-// The factors of a group of bands, with one in each SIMD lane, computed there or given.
+// Interleaved gbtrf: the factors of a group of bands, one in each SIMD lane. It can also load the
+// caller's.
 #pragma once
 
 #include <botrys/detail/band/gbtrf.hpp>

@@ -1,5 +1,5 @@
-// Right-hand sides of banded solves in SIMD lanes: C groups side by side, in the order of
-// positions.
+// Interleaved gbtrs, on C SIMD vectors of right-hand sides at once. A periodic system has its
+// unknowns in the folded order.
 #pragma once
 
 #include "ops/band/narrow_gbtrs.hpp"

@@ -1,6 +1,6 @@
-// tridiagonal_solve with one right-hand side on the CPU, with one system in each SIMD lane. The
-// side is fused with the elimination, so no multiplier is kept. It rounds as band/gbtrf.hpp
-// does, and doubts as band/signs.hpp does.
+// tridiagonal_solve (gtsv) with one right-hand side on the CPU, with one system in each SIMD lane.
+// The forward substitution is fused with the elimination, so no multiplier is kept. It rounds as
+// band/gbtrf.hpp does, and doubts as band/signs.hpp does.
 #pragma once
 
 #include "ops/band/cpu_gbtrf.hpp"
@@ -14,7 +14,7 @@ class InterleavedGtsv {
 
   /// A row of the system. It gives way to that of U: the reciprocal of its pivot, and what follows.
   struct Row {
-    W below, diagonal, above, side;
+    W below, diagonal, above, rhs;
   };
 
  public:
@@ -47,7 +47,7 @@ class InterleavedGtsv {
     };
     for_each_pack(problem_.batch, items, size_, prefetcher_, queue, [&](Index first, int count) {
       Pack pack(problem_.batch, first, count, 0);
-      W* const starts[] = {&rows_[1].below, &rows_->diagonal, &rows_->above, &rows_->side};
+      W* const starts[] = {&rows_[1].below, &rows_->diagonal, &rows_->above, &rows_->rhs};
       const bool streams = contiguous_ && pack.consecutive() && count == size_;
       for (int i = 0; i < 4 && !streams; ++i) loaders_[i].load(operands[i], pack, starts[i]);
       Slots failed = 0;
@@ -63,7 +63,7 @@ class InterleavedGtsv {
       }
       pack.report_success(problem_.info);
       pack.doubt(problem_.doubts, failed);
-      loaders_[4].store(&rows_->side, pack, problem_.x);
+      loaders_[4].store(&rows_->rhs, pack, problem_.x);
     });
   }
 
@@ -101,7 +101,7 @@ class InterleavedGtsv {
     const auto read = [rows, conjugated = problem_.a.conjugated](int j) BOTRYS_INLINED {
       return Row{conjugate_if(conjugated, rows[j].below),
                  conjugate_if(conjugated, rows[j].diagonal),
-                 conjugate_if(conjugated, rows[j].above), rows[j].side};
+                 conjugate_if(conjugated, rows[j].above), rows[j].rhs};
     };
     fetch(0);
     rows[n - 1].above = W{};
@@ -119,7 +119,7 @@ class InterleavedGtsv {
       const auto interchanges = size(next.below) > size(own.diagonal);
       const Row u{by.inverse(select(interchanges, next.below, own.diagonal)),
                   select(interchanges, next.diagonal, own.above),
-                  select(interchanges, next.above, W{}), select(interchanges, next.side, own.side)};
+                  select(interchanges, next.above, W{}), select(interchanges, next.rhs, own.rhs)};
       const W multiplier = select(interchanges, own.diagonal, next.below) * u.below;
       const Vector<T> l = size(multiplier), pivot = larger(size(next.below), size(own.diagonal));
       cancelled |= select(interchanges, l * pivot < last, pivot < small.of_pivot * in_diagonal);
@@ -129,16 +129,16 @@ class InterleavedGtsv {
       own.diagonal =
           subtract_product(select(interchanges, own.above, next.diagonal), multiplier, u.diagonal);
       own.above = subtract_product(select(interchanges, W{}, next.above), multiplier, u.above);
-      own.side = subtract_product(select(interchanges, own.side, next.side), multiplier, u.side);
+      own.rhs = subtract_product(select(interchanges, own.rhs, next.rhs), multiplier, u.rhs);
       rows[j - 1] = u;
     }
-    W nearest = rows[n - 1].side = own.side * by.inverse(own.diagonal), second{};
+    W nearest = rows[n - 1].rhs = own.rhs * by.inverse(own.diagonal), second{};
     BOTRYS_ROLLED for (int j = n - 2; j >= 0; --j) {
       prefetcher_.step(lines_for<T>(2));
       Row& u = rows[j];
-      u.side = subtract_product(subtract_product(u.side, u.above, second), u.diagonal, nearest) *
-               u.below;
-      second = std::exchange(nearest, u.side);
+      u.rhs =
+          subtract_product(subtract_product(u.rhs, u.above, second), u.diagonal, nearest) * u.below;
+      second = std::exchange(nearest, u.rhs);
     }
     cancelled |= size(own.diagonal) < small.of_pivot * in_diagonal;
     return by.range.unsafe_lanes() | lane_bits(cancelled | !is_finite(nearest));

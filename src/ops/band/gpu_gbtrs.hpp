@@ -1,6 +1,6 @@
-// Solves by the factors of narrow bands on a GPU. A thread has one right-hand side, which passes
-// through a tile of shared memory in partitions, so that memory is read in whole lines in any
-// layout. Between its two substitutions it rests in X.
+// Solves by the factors of narrow bands (gbtrs) on a GPU. A thread has one right-hand side, which
+// passes through a tile of shared memory in runs of rows, so that memory is read in whole lines in
+// any layout. Between its two substitutions it rests in X.
 #pragma once
 
 #include <botrys/detail/core/status_codes.hpp>
@@ -21,7 +21,8 @@ struct RightHandSides {
   Matrices<const T> b;
   Matrices<T> x;
   Index columns, first, members;
-  Index first_matrix;  ///< The one that the workspace starts with, or -1 if the factors are given.
+  Index first_matrix;  ///< The one that the workspace starts with, or -1 if the factors are
+                       ///< precomputed.
   const bool* sound;   ///< Of each matrix in the workspace.
   int* failures;       ///< Of each member that is solved in place, whose B is then lost.
   Doubts doubts;
@@ -35,7 +36,7 @@ struct RightHandSides {
   }
 };
 
-/// Where all threads have `OneMatrix`, each lane of a warp reads one step of a partition for all.
+/// Where all threads have `OneMatrix`, each lane of a warp reads one step of a run for all.
 template <class T, int K, bool OneMatrix>
 struct GbtrsKernel {
   using Substitution = NarrowSubstitution<K, T, int>;
@@ -57,7 +58,7 @@ struct GbtrsKernel {
     Index stride;
   };
 
-  /// Calls move(tile entry, entry in memory) for the positions of a partition that exist.
+  /// Calls move(tile entry, entry in memory) for the positions of a run that exist.
   template <class U, class Move>
   static BOTRYS_DEVICE void traverse(T* tile, Place<U> place, BandShape shape, int first, int lane,
                                      Move move) {
@@ -65,9 +66,9 @@ struct GbtrsKernel {
     const auto exists = [&](int k) BOTRYS_INLINED { return first + k >= 0 && first + k < shape.n; };
     if (place.stride == 1) {
       const int k = lane % length, offset = shape.unknown(first + k);
-      BOTRYS_UNROLL_BY_4 for (int side = lane / length; exists(k) && side < warp_size;
-                              side += warp_size / length) {
-        if (place.starts[side] != nullptr) move(tile + side * ld + k, place.starts[side] + offset);
+      BOTRYS_UNROLL_BY_4 for (int rhs = lane / length; exists(k) && rhs < warp_size;
+                              rhs += warp_size / length) {
+        if (place.starts[rhs] != nullptr) move(tile + rhs * ld + k, place.starts[rhs] + offset);
       }
     } else if (U* start = place.starts[lane]) {
       BOTRYS_UNROLL_BY_4 for (int k = 0; k < length; ++k) {
@@ -83,9 +84,9 @@ struct GbtrsKernel {
     __shared__ T* x_starts[threads];
     __shared__ Step all_steps[OneMatrix ? threads : 1];
     const int lane = thread % warp_size, warp_start = thread - lane, n = all.shape.n;
-    const Index side = block * threads + thread, m = all.columns == 1 ? side : side / all.columns;
-    const Index column = side - m * all.columns;
-    const Member member = side < all.count() ? all.batch.at(all.first + m) : Member{};
+    const Index rhs = block * threads + thread, m = all.columns == 1 ? rhs : rhs / all.columns;
+    const Index column = rhs - m * all.columns;
+    const Member member = rhs < all.count() ? all.batch.at(all.first + m) : Member{};
     const Member holder = member ? all.holder(all.first + m, member) : Member{0, 0};
     const bool solves = member && (all.first_matrix < 0 || all.sound[holder.inner]);
     b_starts[thread] = solves ? &all.b[member](0, column) : nullptr;

@@ -1,5 +1,5 @@
-// tridiagonal_solve on a GPU, by the segments of gpu_partition.hpp. Each thread has one leaf in its
-// registers, or all of a very short system, so no factor is ever written to memory.
+// tridiagonal_solve (gtsv) on a GPU, by the segments of gpu_partition.hpp. Each thread has one leaf
+// in its registers, or all of a very short system, so no factor is ever written to memory.
 //
 // A block takes several short systems whole. A long one takes three kernels: each block reduces a
 // partition to one segment, one block finds the interfaces between partitions, and each block then

@@ -110,7 +110,7 @@ class Leaf {
   /// rows[i] has the three diagonals and the right-hand side.
   BOTRYS_DEVICE Segment<T> reduce(const T (&rows)[M][4], int count, int limit) {
     // The columns: the unknown that is next to go and the two after it, the left interface, the
-    // side.
+    // right-hand side.
     T window[3][6] = {{},
                       {rows[0][2], T{}, T{}, rows[0][0], rows[0][1], rows[0][3]},
                       {rows[1][1], rows[1][2], T{}, T{}, rows[1][0], rows[1][3]}};
@@ -229,7 +229,7 @@ struct SegmentTree {
   BOTRYS_DEVICE void merge(Segment<T>& first, Segment<T>& second) const {
     T *left = first.entries, *right = second.entries;
     int scales[] = {first.scale(0), first.scale(1), second.scale(0), second.scale(1)};
-    // The columns: the interface between them, the left one, the right one, the side.
+    // The columns: the interface between them, the left one, the right one, the right-hand side.
     T rows[4][7];
     BOTRYS_UNROLL for (int r = 0; r < 2; ++r) {
       const T *a = left + 5 * r, *b = right + 5 * r;

@@ -1,5 +1,6 @@
-// The substitutions of band.hpp, with the same roundings, for bands narrow enough that all which
-// one step needs of the others stays in registers. The caller feeds them one row at a time.
+// The substitutions of band/gbtrf.hpp (gbtrs), with the same roundings, for bands narrow enough
+// that all which one step needs of the others stays in registers. The caller feeds them one row at
+// a time.
 #pragma once
 
 #include <botrys/detail/band/gbtrf.hpp>

@@ -1,4 +1,4 @@
-// cholesky_factor on the CPU, with one matrix in each SIMD lane: by panels, and by strips as in
+// Interleaved potrf, with one matrix in each SIMD lane: by panels, and by strips as in
 // ops/lu/cpu_getrf_blocked.cpp.
 #pragma once
 

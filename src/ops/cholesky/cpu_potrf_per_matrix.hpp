@@ -1,5 +1,5 @@
-// cholesky_factor on one matrix after another, with SIMD down the columns of a copy. Each tile is
-// brought up to date once, in registers. What lies above the diagonal reaches no result.
+// Left-looking potrf on one matrix after another, with SIMD down the columns of a copy. Each tile
+// is brought up to date once, in registers. What lies above the diagonal reaches no result.
 #pragma once
 
 #include <botrys/detail/core/arena.hpp>
@@ -7,6 +7,7 @@
 
 #include "backends/cpu/copies.hpp"
 #include "backends/cpu/pack.hpp"
+#include "backends/cpu/tile.hpp"
 #include "ops/cholesky/problem.hpp"
 
 namespace botrys::detail::cpu {
@@ -63,24 +64,25 @@ class PerMatrixPotrf {
       BOTRYS_UNROLL for (int v = 0; v < Vectors; ++v) f(v);
     };
     W sums[wide][Vectors];
-    const auto subtract = [&](int c, const W(&column)[Vectors], int q) BOTRYS_INLINED {
-      const W factor = conjugate(convert<W>(l(j + c, q)));
-      each_vector([&](int v) BOTRYS_INLINED {
-        sums[c][v] = subtract_product(sums[c][v], column[v], factor);
-      });
-    };
+    const auto factor = [&](int c, int q)
+                            BOTRYS_INLINED { return conjugate(convert<W>(l(j + c, q))); };
     prefetcher_.step(lines_for<T>(2 * wide * Vectors));
-    BOTRYS_UNROLL for (int c = 0; c < wide; ++c) {
-      each_vector([&](int v) BOTRYS_INLINED { sums[c][v] = load_wide(&l(i + v * w, j + c), w); });
-    }
+    each_in_tile(sums, [&](W& sum, int c, int v)
+                           BOTRYS_INLINED { sum = load_wide(&l(i + v * w, j + c), w); });
     BOTRYS_ROLLED for (int q = 0; q < j; ++q) {
-      W column[Vectors];
-      each_vector([&](int v) BOTRYS_INLINED { column[v] = load_wide(&l(i + v * w, q), w); });
-      BOTRYS_UNROLL for (int c = 0; c < wide; ++c) subtract(c, column, q);
+      update_tile(
+          sums, [&](int c) BOTRYS_INLINED { return factor(c, q); },
+          [&](int v) BOTRYS_INLINED { return load_wide(&l(i + v * w, q), w); },
+          [](W sum, W in_row, W column)
+              BOTRYS_INLINED { return subtract_product(sum, column, in_row); });
     }
     BOTRYS_UNROLL for (int c = 0; c < wide; ++c) {
       if (OnDiagonal && j + c == problem_.n) return;
-      BOTRYS_UNROLL for (int q = 0; q < c; ++q) subtract(c, sums[q], j + q);
+      BOTRYS_UNROLL for (int q = 0; q < c; ++q) {
+        each_vector([&](int v) BOTRYS_INLINED {
+          sums[c][v] = subtract_product(sums[c][v], sums[q][v], factor(c, j + q));
+        });
+      }
       RealOf<T> root = 0;
       if constexpr (OnDiagonal) {
         root = std::sqrt(real_part(lane(sums[c][0], j + c - i)));

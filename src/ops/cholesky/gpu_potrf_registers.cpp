@@ -1,4 +1,4 @@
-// cholesky_factor on a GPU, in the registers of a Group (see backends/gpu/groups.hpp). Each
+// Right-looking potrf on a GPU, in the registers of a Group (see backends/gpu/groups.hpp). Each
 // finished column goes to the tile, from where all lanes read it.
 
 #include <botrys/detail/gpu/division.hpp>

@@ -1,5 +1,5 @@
-// cholesky_factor on a SharedMatrix. A panel is its diagonal tile, and then a solve for each row
-// below.
+// Blocked potrf on a GPU, in a SharedMatrix (see backends/gpu/shared_matrix.hpp). A panel is its
+// diagonal tile, and then a solve for each row below.
 
 #include <botrys/detail/gpu/division.hpp>
 #include <botrys/detail/lu/signs.hpp>

@@ -1,4 +1,4 @@
-// cholesky_factor on a vendor's library.
+// cholesky_factor by a vendor's potrf.
 #pragma once
 
 #include <botrys/detail/cholesky/potrf.hpp>

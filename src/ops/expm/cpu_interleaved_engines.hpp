@@ -33,8 +33,6 @@ struct AnySize {
 /// the compiler's attempts to keep them there cost more moves than they save.
 template <int N>
 struct FixedInMemory : FixedSize<N> {
-  static constexpr bool in_memory = true;
-
   template <class Entry>
   [[gnu::noinline]] static void multiply(const Entry* a, const Entry* b, Entry* __restrict c) {
     FixedSize<N>::multiply(a, b, c);

@@ -1,5 +1,6 @@
 // The engine (see expm/engine.hpp) with SIMD within one matrix: each row is a few vectors,
-// padded with zeros. It needs an eighth of the cache that doubles in lanes do.
+// padded with zeros. It keeps one matrix in the cache, where the interleaved engine keeps one for
+// each lane.
 #pragma once
 
 #include <botrys/detail/core/arena.hpp>

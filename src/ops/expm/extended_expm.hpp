@@ -107,8 +107,7 @@ class ExtendedExpm {
   }
 
   /// Whether entry(copy, i, j) is alike in both copies, or differs by a negligible magnitude, or by
-  /// one
-  /// too small for any result to show it.
+  /// one too small for any result to show it.
   template <class Team, class Entry>
   static BOTRYS_INLINE bool agree(const Team& team, int rows, int columns, Entry entry,
                                   Index negligible = 0) {

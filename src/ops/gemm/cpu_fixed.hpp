@@ -5,6 +5,7 @@
 
 #include "backends/cpu/copies.hpp"
 #include "backends/cpu/pack.hpp"
+#include "backends/cpu/tile.hpp"
 #include "backends/sizes.hpp"
 #include "ops/gemm/problem.hpp"
 #include "tuning/cpu.hpp"
@@ -50,22 +51,22 @@ class FixedSizeGemm {
     }
   }
 
-  /// A complex product rounds by the order of its factors, so that order is kept.
   template <int N, bool Swapped>
   void multiply(ItemRange items) const {
     const GemmProblem<T> p = oriented(problem_);
     Matrix<const T> a = p.a[{0, items.begin}], b = p.b[{0, items.begin}];
     Matrix<T> c = p.c[{0, items.begin}];
     for (Index item = items.begin; item < items.end; ++item) {
-      Wide<T> sums[N] = {};
+      Wide<T> sums[N][1] = {};
       BOTRYS_UNROLL for (int k = 0; k < N; ++k) {
-        const Wide<T> right = load_wide(b.data + k * b.row_stride, N);
-        BOTRYS_UNROLL for (int i = 0; i < N; ++i) {
-          const auto left = convert<Wide<T>>(a.data[i * a.row_stride + k]);
-          sums[i] = Swapped ? add_product(sums[i], right, left) : add_product(sums[i], left, right);
-        }
+        update_tile(
+            sums,
+            [&](int i) BOTRYS_INLINED { return convert<Wide<T>>(a.data[i * a.row_stride + k]); },
+            [&](int) BOTRYS_INLINED { return load_wide(b.data + k * b.row_stride, N); },
+            std::conditional_t<Swapped, AddSwappedProduct, AddProduct>{});
       }
-      BOTRYS_UNROLL for (int i = 0; i < N; ++i) store_wide(c.data + i * c.row_stride, sums[i], N);
+      each_in_tile(sums, [&](Wide<T> sum, int i, int)
+                             BOTRYS_INLINED { store_wide(c.data + i * c.row_stride, sum, N); });
       advance<N>(a, p.a.inner_stride);
       advance<N>(b, p.b.inner_stride);
       advance<N>(c, p.c.inner_stride);

@@ -7,6 +7,7 @@
 
 #include "backends/cpu/copies.hpp"
 #include "backends/cpu/pack.hpp"
+#include "backends/cpu/tile.hpp"
 #include "ops/gemm/problem.hpp"
 
 namespace botrys::detail::cpu {
@@ -94,37 +95,27 @@ class PerMatrixGemm {
       Wide<T> sums[Rows][Vectors] = {};
       BOTRYS_ROLLED for (Index k = 0, depth = p.depth; k < depth; ++k) {
         BOTRYS_UNROLL for (Stream& stream : streams) stream.step();
-        Wide<T> right[Vectors];
-        BOTRYS_UNROLL for (int j = 0; j < Vectors; ++j) {
-          right[j] = conjugate_if(p.conjugate_b, load_wide(b + k * ldb + j * w, entries(j)));
-        }
-        BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-          const auto left =
-              conjugate_if(p.conjugate_a, convert<Wide<T>>(a[i * a_down + k * a_across]));
-          BOTRYS_UNROLL for (int j = 0; j < Vectors; ++j) {
-            sums[i][j] = Swapped ? add_product(sums[i][j], right[j], left)
-                                 : add_product(sums[i][j], left, right[j]);
-          }
-        }
+        update_tile(
+            sums,
+            [&](int i) BOTRYS_INLINED {
+              return conjugate_if(p.conjugate_a, convert<Wide<T>>(a[i * a_down + k * a_across]));
+            },
+            [&](int j) BOTRYS_INLINED {
+              return conjugate_if(p.conjugate_b, load_wide(b + k * ldb + j * w, entries(j)));
+            },
+            std::conditional_t<Swapped, AddSwappedProduct, AddProduct>{});
       }
-      BOTRYS_UNROLL for (int i = 0; i < Rows; ++i) {
-        BOTRYS_UNROLL for (int j = 0; j < Vectors; ++j) {
-          T* entry = c + i * ldc + j * w;
-          store_wide(entry,
-                     plain
-                         ? sums[i][j]
-                         : p.combine(sums[i][j],
-                                     [&]() BOTRYS_INLINED { return load_wide(entry, entries(j)); }),
-                     entries(j));
-        }
-      }
+      each_in_tile(sums, [&](Wide<T> sum, int i, int j) BOTRYS_INLINED {
+        T* entry = c + i * ldc + j * w;
+        const auto old = [&]() BOTRYS_INLINED { return load_wide(entry, entries(j)); };
+        store_wide(entry, plain ? sum : p.combine(sum, old), entries(j));
+      });
       if (--count == 0) break;
       start(streams, a += p.a.inner_stride, b += p.b.inner_stride, c += p.c.inner_stride);
     }
     kernel.streams_ = streams;
   }
 
-  /// A complex product rounds by the order of its factors, so that order is kept.
   auto tile_of(int rows, int vectors) const {
     constexpr int shapes = most_rows * most_vectors;
     static constexpr auto tiles = []<int... I>(std::integer_sequence<int, I...>) {

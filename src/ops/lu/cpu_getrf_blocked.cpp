@@ -1,5 +1,5 @@
-// Blocked LU in lanes, for any n. A panel of columns is factored, and then applied to later ones
-// with its rows of U in registers. Interchanges reach back only to the start of the panel. The
+// Interleaved getrf, blocked, for any n. A panel of columns is factored, and then applied to later
+// ones with its rows of U in registers. Interchanges reach back only to the start of the panel. The
 // columns are taken in strips that stay in the first-level cache, while the earlier panels stream
 // past.
 #include "backends/cpu/panels.hpp"
@@ -97,7 +97,7 @@ struct BlockedLu {
     in_pieces<panel_width>(0, n, [&](auto panel, int k) BOTRYS_INLINED {
       apply_factored<panel>(lu, pivots, n, ld, k, b, columns);
     });
-    trsm<-1>(lu, false, n, ld, b, columns);
+    trsm<-1>(lu, false, n, ld, b, columns, NoProgress{});
   }
 
   static void complete_interchanges(W* lu, const Rows* pivots, int n, int ld) {

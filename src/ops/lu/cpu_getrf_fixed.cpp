@@ -1,4 +1,4 @@
-// LU in lanes for the smallest sizes, each compiled on its own.
+// Interleaved getrf for the smallest sizes, each compiled on its own.
 #include <array>
 #include <botrys/detail/lu/getrf_fixed.hpp>
 

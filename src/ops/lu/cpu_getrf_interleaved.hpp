@@ -1,4 +1,4 @@
-// LU with partial pivoting on one group of matrices, one in each SIMD lane.
+// LU with partial pivoting (getrf) on one group of matrices, one in each SIMD lane.
 //
 // Matrices and right-hand sides are stored by columns, `ld` apart. The diagonal of the factors
 // holds the reciprocals of the pivots. pivots[k] is the row that each lane interchanged with row k.
@@ -22,7 +22,8 @@ struct InterleavedGetrf {
                      Prefetcher& prefetcher);
   /// Overwrites the columns of b with the solutions.
   void (*solve)(const Wide<T>* lu, const Rows* pivots, int n, int ld, Wide<T>* b, int columns);
-  /// Applies the interchanges that L was spared, which gives it LAPACK's order.
+  /// Applies the later row interchanges to L, which factor() leaves out. That gives it LAPACK's
+  /// order.
   void (*complete_interchanges)(Wide<T>* lu, const Rows* pivots, int n, int ld);
 };
 

@@ -1,10 +1,12 @@
-// Crout's order, by panels of one vector's width: each entry is brought up to date once, in a
-// register. A panel is transposed while it is factored, so that a search runs along vectors. The
-// padding comes first, where it costs least. It rounds as the kernels in lanes do.
+// Per-matrix getrf in Crout's order, by panels of one SIMD vector's width: each entry is brought up
+// to date once, in a register. A panel is transposed while it is factored, so that a search runs
+// along vectors. The padding comes first, where it costs least. It rounds as the interleaved
+// kernels do.
 #include "ops/lu/cpu_getrf_per_matrix.hpp"
 
 #include "backends/cpu/copies.hpp"
 #include "backends/cpu/panels.hpp"
+#include "backends/cpu/tile.hpp"
 #include "ops/lu/cpu_getrf_interleaved.hpp"
 
 namespace botrys::detail::cpu {
@@ -138,7 +140,8 @@ class Crout {
     return (PivotSearch<W>::key(entries) & ~blur_) | (tags & (blur_ | ~last_tag));
   }
 
-  /// At sizes that lanes serve too, no bits are spared for the tag: the pivot must be theirs.
+  /// At sizes that the interleaved kernel serves too, both must choose the same pivot. So there the
+  /// keys keep all bits of the sizes, and a second search finds the row.
   BOTRYS_INLINE void find_pivot(int k, int t, Keys best) {
     const Key largest = largest_key(best);
     pivot_ =
@@ -175,7 +178,7 @@ class Crout {
                      [](Vector<T> a, Vector<T> b) BOTRYS_INLINED { return larger_size(a, b); }));
   }
 
-  /// The bits of subtract_product, which would negate l before it is broadcast, at a cost of 10%.
+  /// Rounds as subtract_product does. That would negate l before it is broadcast, which costs 10%.
   static BOTRYS_INLINE W less(W sum, W l, W u) { return add_product(sum, l, scaled(-1, u)); }
 
   /// The tile at (i, j), less the products of the first `depth` columns of L and rows of U.
@@ -183,18 +186,13 @@ class Crout {
   BOTRYS_INLINE void catch_up(W (&sums)[tall][Wide], int i, int j, int depth) const {
     const Index ld = a_.row_stride;
     const T *l = a_.data + i * ld, *u = a_.data + lead_ * ld + j, *const end = l + depth;
-    BOTRYS_UNROLL for (int e = 0; e < tall * Wide; ++e) {
-      sums[e / Wide][e % Wide] = load_wide(l + e / Wide * ld + j + e % Wide * w, w);
-    }
+    each_in_tile(sums, [&](W& sum, int r, int c)
+                           BOTRYS_INLINED { sum = load_wide(l + r * ld + j + c * w, w); });
     BOTRYS_ROLLED for (l += lead_; l < end; ++l, u += ld) {
-      W right[Wide];
-      BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) right[c] = load_wide(u + c * w, w);
-      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
-        const W left = convert<W>(l[r * ld]);
-        BOTRYS_UNROLL for (int c = 0; c < Wide; ++c) {
-          sums[r][c] = less(sums[r][c], left, right[c]);
-        }
-      }
+      update_tile(
+          sums, [&](int r) BOTRYS_INLINED { return convert<W>(l[r * ld]); },
+          [&](int c) BOTRYS_INLINED { return load_wide(u + c * w, w); },
+          [](W sum, W left, W right) BOTRYS_INLINED { return less(sum, left, right); });
     }
   }
 
@@ -214,9 +212,8 @@ class Crout {
           }
         }
       }
-      BOTRYS_UNROLL for (int e = 0; e < tall * Wide; ++e) {
-        store_wide(top + e / Wide * ld + j + e % Wide * w, sums[e / Wide][e % Wide], w);
-      }
+      each_in_tile(sums, [&](W sum, int r, int c)
+                             BOTRYS_INLINED { store_wide(top + r * ld + j + c * w, sum, w); });
     }
   }
 

@@ -1,5 +1,5 @@
-// LU with partial pivoting, with SIMD within each matrix. Beyond the sizes that suit lanes, it
-// needs an eighth of their cache, and interchanges rows by whole vectors.
+// LU with partial pivoting (getrf), with SIMD within each matrix. Beside the interleaved kernel, it
+// keeps a fraction as much in the cache, and interchanges rows by whole vectors.
 #pragma once
 
 #include "backends/cpu/row_copies.hpp"
@@ -26,7 +26,8 @@ class PerMatrixGetrf {
   const RowCopies<T>& factors() const { return copies_; }
   Matrices<int> pivots() const { return {pivots_, 0, n_, 1, 0}; }
 
-  /// As InterleavedFactors::extract.
+  /// Copies one slot's factors by columns, with reciprocals on the diagonal, and its 0-based row
+  /// interchanges.
   void extract(int slot, T* triangles, int ld, int* interchanges) const;
 
  private:

@@ -1,7 +1,7 @@
-// LU with partial pivoting in the registers of a Group (see backends/gpu/groups.hpp). Rows never
-// move: each remembers the step in which it was the pivot, and the pivot row reaches the others by
-// shuffles. The spare column of the tile holds a right-hand side at first, and then the pivots'
-// reciprocals.
+// LU with partial pivoting (getrf) in the registers of a Group (see backends/gpu/groups.hpp). Rows
+// never move: each remembers the step in which it was the pivot, and the pivot row reaches the
+// others by shuffles. The spare column of the tile holds a right-hand side at first, and then the
+// pivots' reciprocals.
 #pragma once
 
 #include <climits>

@@ -1,5 +1,6 @@
-// Blocked LU with partial pivoting on a SharedMatrix. One warp factors each panel of 8 columns in
-// its registers, where it needs no barrier of the block.
+// Blocked LU with partial pivoting (getrf) in a SharedMatrix (see backends/gpu/shared_matrix.hpp).
+// One warp factors each panel of 8 columns in its registers, where it needs no barrier of the
+// block.
 #pragma once
 
 #include <botrys/detail/gpu/division.hpp>

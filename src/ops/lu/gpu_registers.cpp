@@ -1,4 +1,4 @@
-// lu_factor and the determinants on a GPU.
+// lu_factor and the determinants up to n = 32 on a GPU; see gpu_getrf_registers.hpp.
 
 #include "backends/gpu/gpu.hpp"
 #include "backends/second_look/gpu.hpp"

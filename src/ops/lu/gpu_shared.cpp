@@ -1,4 +1,4 @@
-// lu_factor and the determinants on a SharedMatrix.
+// lu_factor and the determinants beyond n = 32 on a GPU; see gpu_getrf_shared.hpp.
 #include "ops/lu/gpu_getrf_shared.hpp"
 #include "ops/lu/results.hpp"
 

@@ -1,4 +1,4 @@
-// lu_factor and the determinants on a vendor's library.
+// lu_factor and the determinants by a vendor's getrf.
 #pragma once
 
 #include "ops/lu/results.hpp"

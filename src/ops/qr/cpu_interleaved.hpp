@@ -1,4 +1,4 @@
-// qr and least_squares on the CPU: the team algorithms, with one matrix in each SIMD lane.
+// Interleaved geqrf and gelsy: the team algorithms, with one matrix in each SIMD lane.
 #pragma once
 
 #include "backends/cpu/interleaved_loader.hpp"

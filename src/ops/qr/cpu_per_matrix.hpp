@@ -1,4 +1,4 @@
-// qr and least_squares on one matrix after another: the team algorithms, on a copy that is stored
+// geqrf and gelsy on one matrix after another: the team algorithms, on a copy that is stored
 // by rows, with one column in each SIMD lane.
 #pragma once
 

@@ -1,6 +1,6 @@
-// Householder reflectors on a SharedMatrix, a panel of 8 at a time. Their product is I - V T V^H,
-// which the tensor cores apply. V stays under the panel's diagonal, and T beside its rows, in place
-// of B.
+// Householder reflectors on a SharedMatrix, a panel of 8 at a time (larft, larfb). Their product is
+// I - V T V^H, which the tensor cores apply. V stays under the panel's diagonal, and T beside its
+// rows, in place of B.
 #pragma once
 
 #include <botrys/detail/qr/geqrf.hpp>

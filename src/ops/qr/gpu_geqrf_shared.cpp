@@ -1,4 +1,5 @@
-// qr on a SharedMatrix. Once R has left, Q is formed where the reflectors lie.
+// Blocked geqrf and orgqr on a GPU, in a SharedMatrix (see backends/gpu/shared_matrix.hpp). Once R
+// has left, Q is formed where the reflectors lie.
 #include "ops/qr/gpu_block_reflectors.hpp"
 #include "ops/qr/problem.hpp"
 

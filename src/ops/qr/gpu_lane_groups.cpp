@@ -1,4 +1,4 @@
-// qr and least_squares on a GPU: the team algorithms, by a few lanes, in shared memory.
+// geqrf and gelsy on a GPU: the team algorithms, by a few lanes, in shared memory.
 #include <botrys/detail/qr/gelsy.hpp>
 
 #include "backends/gpu/lane_team.hpp"

@@ -1,4 +1,4 @@
-// qr on a vendor's library, and least_squares on LAPACK: no GPU library reveals rank.
+// qr by a vendor's geqrf and orgqr, and least_squares by LAPACK's gelsy.
 #pragma once
 
 #include <botrys/detail/qr/gelsy.hpp>

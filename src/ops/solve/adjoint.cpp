@@ -70,9 +70,9 @@ struct SolveAdjoint {
     const Index n = whole.n, columns = whole.columns;
     const bool copies_a = sums_b && whole.batch.per_matrix != whole.batch.size();
     const std::size_t bytes = sizeof(T) * n * (columns + (copies_a ? n : 0)) + sizeof(int);
-    const Index chunk =
-        sums_b ? tuning::chunk_size(whole.batch.size(), bytes, tuning::staging_budget(is_gpu<Exec>))
-               : larger<Index>(1, whole.batch.size());
+    const Index chunk = sums_b ? tuning::chunk_size(whole.batch.size(), bytes,
+                                                    tuning::summing_budget(is_gpu<Exec>, bytes))
+                               : larger<Index>(1, whole.batch.size());
     SolveProblem<T> solve = whole;
     if (sums_b) {
       if (copies_a) solve.a.stored = {arena.take<T>(chunk * n * n), 0, n * n, 1, n};

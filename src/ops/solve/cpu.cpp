@@ -15,11 +15,10 @@ using T = BOTRYS_SCALAR;
 
 BOTRYS_CPU_KERNEL("fixed-size trsv", SolveProblem<T>, FixedSizeTrsv<T>)
 BOTRYS_CPU_KERNEL("LayoutLeft", SolveProblem<T>, LayoutLeftSolve<T>)
-BOTRYS_CPU_KERNEL("interleaved, broadcast", SolveProblem<T>,
-                  BroadcastSolve<T, InterleavedFactors<T>>)
+
 BOTRYS_CPU_KERNEL("interleaved", SolveProblem<T>, InterleavedSolve<T>)
 BOTRYS_CPU_KERNEL("per matrix", SolveProblem<T>, PerMatrixSolve<T>)
-BOTRYS_CPU_KERNEL("broadcast", SolveProblem<T>, BroadcastSolve<T, PerMatrixFactors<T>>)
+BOTRYS_CPU_KERNEL("broadcast", SolveProblem<T>, BroadcastSolve<T>)
 BOTRYS_CPU_SECOND_LOOK(SolveProblem<T>)
 
 /// For the last few matrices of an interleaved kernel.

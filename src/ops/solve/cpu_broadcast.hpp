@@ -1,4 +1,4 @@
-// Solves in which one matrix meets many right-hand sides. Those go into the SIMD lanes, and each
+// trsm where one matrix meets many right-hand sides. Those go into the SIMD lanes, and each
 // entry of the factors is broadcast to all of them. They are the members that share the matrix, or
 // else the columns of one member.
 #pragma once
@@ -6,13 +6,14 @@
 #include <botrys/detail/teams/matrices.hpp>
 #include <botrys/detail/teams/serial_team.hpp>
 
-#include "ops/solve/cpu_interleaved_factors.hpp"
+#include "backends/cpu/interleaved_loader.hpp"
+#include "backends/cpu/panels.hpp"
+#include "ops/solve/cpu_per_matrix_factors.hpp"
 #include "ops/solve/problem.hpp"
 
 namespace botrys::detail::cpu {
 
-/// `Source` is InterleavedFactors or PerMatrixFactors.
-template <class T, class Source>
+template <class T>
 class BroadcastSolve {
   static constexpr int w = width<T>;
 
@@ -50,8 +51,7 @@ class BroadcastSolve {
 
   /// Takes a group of work items, and returns how many.
   int run_by_columns(Index first_item, Index end) {
-    const int count =
-        static_cast<int>(smaller<Index>(smaller(w, source_.pack_size()), end - first_item));
+    const int count = static_cast<int>(smaller<Index>(source_.pack_size(), end - first_item));
     const Slots unsafe = source_.prepare(Pack(problem_.batch, first_item, count, 0), prefetcher_);
     for (int slot = 0; slot < count; ++slot) {
       source_.extract(slot, triangles_, ld_, interchanges_);
@@ -125,11 +125,8 @@ class BroadcastSolve {
       for (int g = 0; g < groups; ++g) swap_values(y_[g * ld_ + k], y_[g * ld_ + interchanges_[k]]);
     };
     for (int k = 0; k < n_ && !factors.pivots_last; ++k) interchange(k);
-    const auto step = [&](int columns) BOTRYS_INLINED { prefetcher_.step(lines_for<T>(columns)); };
-    if (factors.lower != TriangleKind::absent)
-      trsm<1>(triangles_, factors.lower == TriangleKind::unit, n_, ld_, y_, groups, step);
-    if (factors.upper != TriangleKind::absent)
-      trsm<-1>(triangles_, factors.upper == TriangleKind::unit, n_, ld_, y_, groups, step);
+    substitute(factors, triangles_, n_, ld_, y_, groups,
+               [&](int entries) BOTRYS_INLINED { prefetcher_.step(lines_for<T>(entries)); });
     Slots failed = 0;
     for (int g = 0; g < groups; ++g)
       failed |= Slots{lane_bits(!is_finite(y_[g * ld_ + factors.last_unknown(n_)]))} << (g * w);
@@ -139,7 +136,7 @@ class BroadcastSolve {
 
   const SolveProblem<T>& problem_;
   int n_;
-  Source source_;
+  PerMatrixFactors<T> source_;
   int ld_;
   T* triangles_;
   int* interchanges_;

@@ -1,4 +1,4 @@
-// Every kind of solve on the CPU, with one matrix in each SIMD lane.
+// The dense solves (gesv, getrs, potrs, trsm), with one matrix in each SIMD lane.
 #pragma once
 
 #include "ops/solve/cpu_interleaved_factors.hpp"

@@ -14,7 +14,7 @@ class InterleavedFactors {
   static constexpr int w = width<T>;
 
  public:
-  InterleavedFactors(Arena& arena, const SolveProblem<T>& problem, int columns = 0)
+  InterleavedFactors(Arena& arena, const SolveProblem<T>& problem, int columns)
       : problem_(problem),
         n_(problem.n),
         lu_(lu_for<T>(n_)),
@@ -53,27 +53,11 @@ class InterleavedFactors {
     const int interchanges = problem_.pivots.data != nullptr ? n_ : 0;
     for (int k = 0; k < interchanges && !factors.pivots_last; ++k)
       interchange(b, end, k, pivots[k]);
-    if (factors.lower != TriangleKind::absent)
-      trsm<1>(a_.group(g), factors.lower == TriangleKind::unit, n_, ld, b, columns);
-    if (factors.upper != TriangleKind::absent)
-      trsm<-1>(a_.group(g), factors.upper == TriangleKind::unit, n_, ld, b, columns);
+    substitute(factors, a_.group(g), n_, ld, b, columns, NoProgress{});
     const unsigned failed = not_finite(b, end, factors.last_unknown(n_));
     for (int k = interchanges - 1; k >= 0 && factors.pivots_last; --k)
       interchange(b, end, k, pivots[k]);
     return failed;
-  }
-
-  /// Copies one slot's computed triangles, by columns and in LAPACK's order, and its interchanges.
-  /// The lanes of a group can solve no more after that, and its slots must be taken from the first
-  /// on.
-  void extract(int slot, T* triangles, int ld, int* interchanges) const {
-    Wide<T>* a = a_.group(slot / w);
-    const Rows* pivots = pivots_ + slot / w * n_;
-    if (slot % w == 0) lu_.complete_interchanges(a, pivots, n_, a_.ld());
-    for (int j = 0; j < n_; ++j) {
-      for (int i = 0; i < n_; ++i) triangles[j * ld + i] = lane(a[j * a_.ld() + i], slot % w);
-    }
-    for (int k = 0; k < n_; ++k) interchanges[k] = static_cast<int>(pivots[k][slot % w]);
   }
 
  private:

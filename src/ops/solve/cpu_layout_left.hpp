@@ -1,6 +1,5 @@
-// One right-hand side by precomputed factors that are interleaved, as in LayoutLeft. They are in
-// lanes as they lie, so only the unknowns are copied, and a pack can be large enough to read long
-// runs.
+// trsv by precomputed factors in LayoutLeft. A SIMD load of those already has one matrix in each
+// lane, so only the unknowns are copied, and a pack can be large enough to read long runs.
 #pragma once
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-// A few right-hand sides by factors that are read where they lie, with SIMD down their columns.
-// They are the caller's, whose memory is the limit and is fastest when read in order, or a
-// PerMatrixGetrf's.
+// Per-matrix trsm for a few right-hand sides, with SIMD down the columns of the factors. Those are
+// read where they lie: in a PerMatrixGetrf, or in the caller's memory, which is then the limit, and
+// is fastest when read in order.
 //
 // A substitution goes by squares of width x width entries. Each square on the diagonal is a chain
 // of dependent steps, so a few members take each step together.
@@ -157,7 +157,7 @@ class PerMatrixSolve {
     for (int slot = 0; slot < pack.count(); ++slot) {
       const Matrix<const T> triangle = a[pack[slot]];
       T* const x = unknowns(slot, 0);
-      W sum = load_wide(x + row, w), columns[w];  // of the first side; the others stay in memory
+      W sum = load_wide(x + row, w), columns[w];  // of the first column of B
       for (int j = Lower ? 0 : ld - w; j != row; j += Lower ? w : -w) {
         prefetcher_.step(lines_);
         const int wide = Lower ? w : smaller(w, n - j);

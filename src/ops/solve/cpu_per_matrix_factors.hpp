@@ -40,7 +40,8 @@ class PerMatrixFactors {
     return in_range ? 0 : 1;
   }
 
-  /// As InterleavedFactors::extract.
+  /// Copies one slot's triangles by columns, with reciprocals on the diagonal, and its 0-based row
+  /// interchanges.
   void extract(int slot, T* triangles, int ld, int* interchanges) const {
     if (lu_) return lu_->extract(slot, triangles, ld, interchanges);
     const Factors factors = problem_.factors;

@@ -1,4 +1,4 @@
-// One right-hand side by one real triangle that is so small that moving it into lanes would take
+// trsv by a real triangle that is so small that interleaving it would take
 // longer than solving by it. It is compiled for each size, and has no SIMD.
 #pragma once
 

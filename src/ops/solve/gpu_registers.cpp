@@ -1,4 +1,5 @@
-// The three GPU kernels of the solves. In each, a block stages its matrices.
+// The dense solves (gesv, getrs, potrs, trsm) up to n = 32 on a GPU. A block stages its matrices in
+// shared memory, and a few lanes of a warp take each.
 
 #include "ops/lu/gpu_getrf_registers.hpp"
 #include "ops/solve/gpu_trsm_registers.hpp"
@@ -41,7 +42,7 @@ struct FusedSolve : Group<T, Class> {
   }
 };
 
-/// One column of B, by factors that are given.
+/// One column of B, by precomputed factors.
 template <class T, tuning::GpuSolveClass Class>
 struct PrefactoredSolve : Group<T, Class> {
   static BOTRYS_DEVICE void run(const SolveProblem<T>& problem, Block block) {

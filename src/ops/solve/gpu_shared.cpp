@@ -1,4 +1,5 @@
-// Every kind of solve on a SharedMatrix.
+// The dense solves (gesv, getrs, potrs, trsm) beyond n = 32 on a GPU, in a SharedMatrix (see
+// backends/gpu/shared_matrix.hpp).
 
 #include "backends/second_look/gpu.hpp"
 #include "ops/lu/gpu_getrf_shared.hpp"

@@ -1,4 +1,4 @@
-// Solves by factors that are given, `Class.width` columns of B at a time. A block keeps only one
+// trsm by precomputed factors, `Class.width` columns of B at a time. A block keeps only one
 // panel of the factors on chip, so a multiprocessor holds enough blocks to hide the trips to
 // memory.
 #pragma once

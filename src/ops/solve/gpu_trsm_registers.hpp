@@ -1,5 +1,6 @@
-// Solving by two triangles that lie in the tile of a Group (see backends/gpu/groups.hpp). The spare
-// column holds the reciprocals of the diagonal, and the group's indices the order of the rows.
+// Forward and back substitution (trsm) by two triangles that lie in the tile of a Group (see
+// backends/gpu/groups.hpp). The spare column holds the reciprocals of the diagonal, and the group's
+// indices the order of the rows.
 #pragma once
 
 #include <botrys/detail/gpu/division.hpp>

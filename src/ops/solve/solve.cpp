@@ -18,43 +18,43 @@ const char* call_name(SolveKind kind) {
 }  // namespace
 
 /// Whether the CPU should have right-hand sides in its SIMD lanes. Interleaved columns are too far
-/// apart to be gathered, while the members fill lanes as they lie.
+/// apart to be gathered, while the members fill lanes as they lie. Each matrix is then factored on
+/// its own, which takes enough columns to pay for it.
 template <class T>
 bool has_rhs_for_lanes(const SolveProblem<T>& p) {
   return !p.inverts && (p.batch.items_per_matrix >= simd_width<T>() ||
-                        (p.columns >= tuning::cpu_broadcast_columns && !p.b.interleaved()));
+                        (p.columns >= tuning::cpu_broadcast_columns && !p.b.interleaved() &&
+                         (p.factors.prefactored || p.n * p.columns >= 256)));
 }
 
 /// Whether it should have matrices there instead.
 template <class T>
-bool interleaves_matrices(const SolveProblem<T>& p) {
-  if (!fills_lanes(p)) return false;
+bool interleaves_matrices(const SolveProblem<T>& p, const Context& /*context*/) {
+  if (!fills_lanes(p) || has_rhs_for_lanes(p)) return false;
   if (!p.factors.prefactored) return p.n < tuning::cpu_per_matrix_lu_from;
   const int per_matrix_from = p.columns == 1 ? simd_width<T>() / 2 + 5 : 40;
-  return !has_rhs_for_lanes(p) && !(has_few_rhs(p) && p.n >= per_matrix_from);
+  return !has_few_rhs(p) || p.n < per_matrix_from;
 }
 
 template <class T>
 Table<SolveProblem<T>> table_of(const SolveProblem<T>& /*problem*/) {
   using Problem = SolveProblem<T>;
   static constexpr Kernel<Problem> kernels[] = {
+      // 1.3 to 2.6 times as fast as interleaving, at every size that it has.
       {OnCpu<"fixed-size trsv">{}, tuning::cpu_fixed_triangle,
        [](const Problem& p, const Context&) {
          return !is_complex<T> && p.factors.is_one_triangle() && p.columns == 1 &&
                 p.batch.plain() && !p.a.interleaved();
        }},
+      // 1.2 to 5 times as fast as copying into lanes, from n = 24.
       {OnCpu<"LayoutLeft">{}, 256,
        [](const Problem& p, const Context&) {
          return p.factors.prefactored && p.columns == 1 && p.batch.plain() && p.a.interleaved() &&
                 (p.pivots.data == nullptr || p.n >= 16);
        }},
-      {OnCpu<"interleaved, broadcast", "remainder">{}, 256,
-       [](const Problem& p, const Context&) {
-         return interleaves_matrices(p) && has_rhs_for_lanes(p);
-       }},
-      {OnCpu<"interleaved", "remainder">{}, 256,
-       [](const Problem& p, const Context&) { return interleaves_matrices(p); }},
+      {OnCpu<"interleaved", "remainder">{}, 256, interleaves_matrices},
       {OnCpu<"per matrix">{}, 256, [](const Problem& p, const Context&) { return has_few_rhs(p); }},
+      // The per-matrix kernel for many right-hand sides.
       {OnCpu<"broadcast">{}, 256},
       {OnGpu<"registers, many rhs">{}, tuning::gpu_limit,
        [](const Problem& p, const Context&) {
@@ -63,6 +63,7 @@ Table<SolveProblem<T>> table_of(const SolveProblem<T>& /*problem*/) {
       {OnGpu<"registers, prefactored">{}, tuning::gpu_limit,
        [](const Problem& p, const Context&) { return p.factors.prefactored; }},
       {OnGpu<"registers">{}, tuning::gpu_limit},
+      // It keeps one panel on chip, so more blocks fit beside one another.
       {OnGpu<"streamed">{}, 256,
        [](const Problem& p, const Context& context) {
          return streams_factors(p) && beats_gpu_vendor(p, context);

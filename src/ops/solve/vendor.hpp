@@ -1,5 +1,5 @@
-// Every kind of solve on a vendor's library. The right-hand sides of a work item's members are laid
-// side by side, as many as fit, so that a shared matrix meets them in one call.
+// The dense solves (getrf, trsm) on a vendor's library. The right-hand sides of a work item's
+// members are laid side by side, as many as fit, so that a shared matrix meets them in one call.
 #pragma once
 
 #include "backends/vendor/by_vendor.hpp"
@@ -129,7 +129,7 @@ struct Driver<SolveProblem<T>> {
                            columns, factors, y);
   }
 
-  /// Solves `members` turns of each work item, from `sharer` on.
+  /// Solves so many `members` of each work item, from number `sharer` on.
   template <class Exec>
   void solve_block(const Steps<Exec>& steps, Applied<T> triangles, Index sharer,
                    Index members) const {

@@ -1,6 +1,6 @@
-// LU of a band with partial pivoting, in LAPACK's storage, and the substitutions by it. It is for a
-// team (see teams/serial_team.hpp); for a team of one, entries may be SIMD vectors with a matrix in
-// each lane.
+// LU of a band with partial pivoting (gbtrf), in LAPACK's storage, and the substitutions by it
+// (gbtrs). It is for a team (see teams/serial_team.hpp); for a team of one, entries may be SIMD
+// vectors with a matrix in each lane.
 //
 // Each function takes `by`, for which by(pivot) is a function that divides by that pivot.
 #pragma once

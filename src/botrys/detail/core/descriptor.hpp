@@ -134,14 +134,14 @@ struct Selection {
 };
 
 /// The members of a call, dealt out as work items. A work item works on one matrix A, and then
-/// serves, one a turn, members that share it. Where nothing is shared, a work item is one member
-/// and has one turn.
+/// serves the members that share it, its sharers. Where nothing is shared, a work item is one
+/// member.
 struct Batch {
   Index outer = 1;
   Index inner = 1;
   Selection only{};
   Index per_matrix = 1;        ///< How many successive members share one A.
-  Index items_per_matrix = 1;  ///< How many work items divide such a per_matrix among them.
+  Index items_per_matrix = 1;  ///< How many work items divide those members among them.
 
   /// The usual case, in which work item j is member j.
   BOTRYS_INLINE bool plain() const { return !only && outer == 1 && per_matrix == 1; }
@@ -161,7 +161,8 @@ struct Batch {
     return outer == 1 ? Member{0, flat, position} : Member{flat / inner, flat % inner, position};
   }
 
-  /// The members from a position on: at most `most`, and whole spans or a part of one.
+  /// The members from a position on: at most `most`, which are all members of some matrices, or
+  /// some of one.
   Batch part(Index position, Index most) const {
     if (size() <= most) return *this;
     const Index in_span = per_matrix - position % per_matrix;
@@ -174,7 +175,7 @@ struct Batch {
     return some;
   }
 
-  /// The member that a work item serves in a turn. None if the work item has no more.
+  /// One of a work item's sharers. None if it has no more.
   BOTRYS_INLINE Member member(Index item, Index sharer) const {
     if (plain()) return {0, item, item};
     if (per_matrix == 1) return at(item);

@@ -33,7 +33,7 @@
 #define BOTRYS_ROLLED _Pragma("GCC unroll 1")
 #endif
 
-/// Before a loop whose turns touch different memory.
+/// Before a loop whose iterations touch different memory.
 #if defined(__CUDACC__) || defined(__HIP_DEVICE_COMPILE__) || defined(__clang__)
 #define BOTRYS_INDEPENDENT
 #else

@@ -55,7 +55,7 @@ BOTRYS_DEVICE int pivot_key(T entry, int tag) {
   return static_cast<int>(bits & 0x7fffffc0U) | tag;
 }
 
-/// Tells from their keys whether some pivots were all ordinary.
+/// Tells from their keys whether some pivots were all in the safe range.
 template <class Real>
 class PivotWatch {
  public:

@@ -94,7 +94,7 @@ class WarpElimination {
   }
 
  private:
-  /// By a pivot that `scale` makes ordinary.
+  /// By a pivot that `scale` brings into the safe range.
   struct Division {
     Real scale;
     T inverse;

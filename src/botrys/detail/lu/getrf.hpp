@@ -1,5 +1,5 @@
-// LU with partial pivoting for a team (see teams/serial_team.hpp), at any size and scale. No sum is
-// split among threads, so the bits do not depend on the size of the team.
+// LU with partial pivoting (getrf) for a team (see teams/serial_team.hpp), at any size and scale.
+// No sum is split among threads, so the bits do not depend on the size of the team.
 #pragma once
 
 #include <botrys/detail/core/division.hpp>
@@ -116,7 +116,8 @@ struct Elimination {
       }
     });
     if (end == n) return;
-    // Neighbouring threads in lockstep, or else the turns of one thread, go along the dense axis.
+    // Neighbouring threads in lockstep, or else the iterations of one thread, go along the dense
+    // axis.
     const bool turned = (a.row_stride == 1) != Team::in_lockstep;
     const Matrix<T> l = a.from(end, k), u = a.from(k, end), c = a.from(end, end);
     subtract_panel_product(team, turned ? u.transposed() : l, turned ? l.transposed() : u,

@@ -1,5 +1,5 @@
-// LU with partial pivoting for the smallest sizes, with n known to the compiler. Entries are
-// scalars, or SIMD vectors with a matrix in each lane. Matrices are stored by columns, and the
+// LU with partial pivoting (getrf) for the smallest sizes, with n known to the compiler. Entries
+// are scalars, or SIMD vectors with a matrix in each lane. Matrices are stored by columns, and the
 // diagonal of the factors holds reciprocals. Rows are interchanged by blends as each column is
 // updated, and earlier columns of L are left as they are.
 #pragma once
@@ -113,7 +113,8 @@ struct FixedLu {
     column[k] = u;
   }
 
-  /// Applies the interchanges that L was spared, which gives it LAPACK's order.
+  /// Applies the later row interchanges to L, which factor() leaves out. That gives it LAPACK's
+  /// order.
   static BOTRYS_INLINE void complete_interchanges(W* __restrict lu, const Rows* __restrict pivots) {
     BOTRYS_UNROLL for (int k = 1; k < N - 1; ++k) {
       each_column(0, k, [&](int j) BOTRYS_INLINED { interchange(lu + j * N, k, pivots[k]); });

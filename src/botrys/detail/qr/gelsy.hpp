@@ -1,5 +1,6 @@
-// Least squares by a complete orthogonal decomposition, for a team (see teams/serial_team.hpp). For
-// a team of one, entries may be SIMD vectors with a problem in each lane.
+// Least squares by a complete orthogonal decomposition (gelsy), for a team (see
+// teams/serial_team.hpp). For a team of one, entries may be SIMD vectors with a problem in each
+// lane.
 //
 // QR with column pivoting gives A P = Q R, and stops at the rank r. If r is less than the number of
 // unknowns, the first r rows of R are factored again, as R^H = Z S. Then X = P Z S^-H Q^H B.

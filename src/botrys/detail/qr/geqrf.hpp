@@ -1,7 +1,7 @@
-// Householder reflectors for a team (see teams/serial_team.hpp), in LAPACK's form: H = I - tau v
-// v^H, where v starts with a 1 that is not stored. No sum is split among threads, so the bits do
-// not depend on the size of the team. For a team of one, entries may be SIMD vectors with a matrix
-// in each lane.
+// Householder QR (geqrf, orgqr) and its reflectors (larfg, larf) for a team (see
+// teams/serial_team.hpp), in LAPACK's form: H = I - tau v v^H, where v starts with a 1 that is not
+// stored. No sum is split among threads, so the bits do not depend on the size of the team. For a
+// team of one, entries may be SIMD vectors with a matrix in each lane.
 #pragma once
 
 #include <botrys/detail/core/division.hpp>
