@@ -15,8 +15,8 @@ if(BOTRYS_ENABLE_MPI)
 endif()
 
 add_executable(perf_tests band_operations.cpp block_operations.cpp ceilings.cpp doubt_operations.cpp
-  function_operations.cpp in_kernel_operations.cpp main.cpp operations.cpp ragged_operations.cpp table.cpp
-  through_c.cpp)
+  function_operations.cpp in_kernel_operations.cpp main.cpp operations.cpp ragged_operations.cpp
+  spectral_operations.cpp table.cpp through_c.cpp)
 set_source_files_properties(doubt_operations.cpp PROPERTIES
   COMPILE_DEFINITIONS PERF_DATA="${PROJECT_SOURCE_DIR}/data")
 target_link_libraries(perf_tests PRIVATE perf_inputs botrys::c benchmark::benchmark)
@@ -46,8 +46,8 @@ else()
   target_sources(perf_tests PRIVATE peers/lapack.cpp)
   target_link_libraries(perf_tests PRIVATE LAPACK::LAPACK ${CMAKE_DL_LIBS})
 
-  set_source_files_properties(in_kernel_operations.cpp peers/team_kokkos_kernels.cpp PROPERTIES
-    COMPILE_OPTIONS "${BOTRYS_CPU_FLAGS}")
+  set_source_files_properties(in_kernel_operations.cpp spectral_operations.cpp
+    peers/team_kokkos_kernels.cpp PROPERTIES COMPILE_OPTIONS "${BOTRYS_CPU_FLAGS}")
 
   find_library(BOTRYS_MKL_LIBRARY NAMES mkl_rt libmkl_rt.so.3 libmkl_rt.so.2 HINTS $ENV{MKLROOT}/lib)
   if(BOTRYS_MKL_LIBRARY)

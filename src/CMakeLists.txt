@@ -36,7 +36,7 @@ function(botrys_library target name)
 endfunction()
 
 # An operation is a folder of ops/. Its cpu*.cpp and gpu*.cpp are kernel files.
-set(operations band block_tridiagonal cholesky expm gemm lu qr ragged solve)
+set(operations band block_tridiagonal cholesky expm gemm lu qr ragged solve spectral)
 
 list(TRANSFORM operations REPLACE "(.+)" "ops/\\1/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${operations}

@@ -14,7 +14,8 @@ run(${CMAKE_COMMAND} -S ${SOURCE}/examples -B ${work}/build -G ${GENERATOR} --no
     -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=${COMPILER}
     -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_C_FLAGS=${FLAGS} -DCMAKE_Fortran_FLAGS=${FLAGS})
 run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
-foreach(example IN ITEMS decay_chain finite_strain first_solve gate_design heat_adi stiff_kinetics)
+foreach(example IN ITEMS decay_chain ensemble_filter finite_strain first_solve gate_design heat_adi
+                         stiff_kinetics)
   run(${work}/build/${example})
 endforeach()
 run(${work}/build/combustion ${SOURCE}/data/combustion_cases.txt)

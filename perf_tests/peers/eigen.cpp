@@ -1,6 +1,8 @@
 // Eigen, compiled once for each PERF_SCALAR and PERF_SIZE; a size of 0 is dynamic.
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
+#include <Eigen/SVD>
 #include <unsupported/Eigen/MatrixFunctions>
 
 #include "peers.hpp"
@@ -51,6 +53,22 @@ void loop(const char* operation, Call call) {
   offer<T>(operation, PERF_SIZE == any_size ? "Eigen dynamic" : "Eigen fixed", bind, PERF_SIZE);
 }
 
+/// Only in double, as they take long to compile.
+template <class Square>
+void offer_spectra() {
+  if constexpr (std::is_same_v<typename Square::Scalar, double>) {
+    loop("eigh", [](Work& w, const Map& a, T*, Index, Map v) {
+      v = Eigen::SelfAdjointEigenSolver<Square>(w.in = a).eigenvectors();
+    });
+    loop("svd", [](Work& w, const Map& a, T* b, Index m, Map u) {
+      const Eigen::JacobiSVD<Square, Eigen::NoQRPreconditioner> svd(
+          w.in = a, Eigen::ComputeFullU | Eigen::ComputeFullV);
+      u = svd.matrixU();
+      Map(b + m * a.size(), a.rows(), a.rows()) = svd.matrixV();
+    });
+  }
+}
+
 const bool offered = [] {
   loop("solve", [](Work& w, const Map& a, T* b, Index m, const Map&) {
     w.with_sides(b, m, [&](auto right, auto& x) { right = x = w.lu.compute(a).solve(right); });
@@ -72,6 +90,7 @@ const bool offered = [] {
     c.noalias() = a * Map(b + m * a.size(), a.rows(), a.rows());
   });
   loop("transpose", [](Work&, Map a, T*, Index, Map at) { at = a.transpose(); });
+  offer_spectra<Matrix>();
   return true;
 }();
 

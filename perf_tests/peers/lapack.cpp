@@ -109,6 +109,52 @@ void offer_loops(const std::string& name, void* library) {
   });
 }
 
+/// By the QR iteration, and by divide and conquer. `b` is a matrix, which gets Vh.
+template <class T>
+void offer_spectra(const std::string& name, void* library) {
+  constexpr bool real = std::is_arithmetic_v<T>;
+  const auto loop = [&](const char* operation, const std::string& driver, const char* job) {
+    const Routine f = routine<T>(library, driver + '_');
+    offer<T>(operation, name + ' ' + driver, [=](Buffers d) -> Run {
+      const int n = d.n, room = 8 * n * n + 200 * n;
+      return [=, work = std::vector<T>(2 * room + n), ints = std::vector<int>(room)]() mutable {
+        // The complex routines take an array of reals too, after their workspace.
+        T *const reals = work.data() + room, *const values = reals + room;
+        int info = 0;
+        for (Index m = 0; m < d.count; ++m) {
+          T *const a = static_cast<T*>(d.a) + m * n * n,
+                   *const u = static_cast<T*>(d.other) + m * n * n,
+                   *const vh = static_cast<T*>(d.b) + m * n * n;
+          const auto heev = [&](auto*... more) {
+            f(job, "L", &n, a, &n, values, work.data(), &room, more..., &info);
+          };
+          const auto gesvd = [&](auto*... more) {
+            f(job, job, &n, &n, a, &n, values, u, &n, vh, &n, work.data(), &room, more..., &info);
+          };
+          const auto gesdd = [&](auto*... more) {
+            f(job, &n, &n, a, &n, values, u, &n, vh, &n, work.data(), &room, more..., ints.data(),
+              &info);
+          };
+          if (driver.ends_with("ev")) {
+            real ? heev() : heev(reals);
+          } else if (driver.ends_with("evd")) {
+            real ? heev(ints.data(), &room) : heev(reals, &room, ints.data(), &room);
+          } else if (driver.ends_with("svd")) {
+            real ? gesvd() : gesvd(reals);
+          } else {
+            real ? gesdd() : gesdd(reals);
+          }
+        }
+      };
+    });
+  };
+  const std::string heev = real ? "syev" : "heev";
+  for (const std::string& driver : {heev, heev + 'd'}) loop("eigh", driver, "V");
+  loop("eigvalsh", heev, "N");
+  for (const char* driver : {"gesvd", "gesdd"}) loop("svd", driver, "S");
+  loop("singular_values", "gesvd", "N");
+}
+
 template <class T>
 void offer_bands(const std::string& name, void* library) {
   const Routine gtsv = routine<T>(library, "gtsv_"), gbsv = routine<T>(library, "gbsv_");
@@ -163,12 +209,14 @@ template <class... T>
 void offer_all() {
   (offer_loops<T>("OpenBLAS", RTLD_DEFAULT), ...);
   (offer_bands<T>("OpenBLAS", RTLD_DEFAULT), ...);
+  (offer_spectra<T>("OpenBLAS", RTLD_DEFAULT), ...);
 #ifdef PERF_MKL_LIBRARY
   void* mkl = dlopen(PERF_MKL_LIBRARY, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
   if (mkl == nullptr) throw std::runtime_error(dlerror());
   (offer_loops<T>("oneMKL", mkl), ...);
   (offer_mkl_batch<T>(mkl), ...);
   (offer_bands<T>("oneMKL", mkl), ...);
+  (offer_spectra<T>("oneMKL", mkl), ...);
 #endif
 }
 

@@ -5,6 +5,7 @@
 #include <botrys/block_tridiagonal.hpp>
 #include <botrys/cholesky.hpp>
 #include <botrys/determinant.hpp>
+#include <botrys/eigh.hpp>
 #include <botrys/expm.hpp>
 #include <botrys/gemm.hpp>
 #include <botrys/lu.hpp>
@@ -15,6 +16,7 @@
 #include <botrys/solve.hpp>
 #include <botrys/solve_adjoint.hpp>
 #include <botrys/status.hpp>
+#include <botrys/svd.hpp>
 #include <botrys/triangular.hpp>
 #include <botrys/tridiagonal.hpp>
 #include <botrys/version.hpp>

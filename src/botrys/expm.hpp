@@ -13,7 +13,7 @@ namespace botrys {
 template <class Exec, detail::AnyView A, detail::AnyView F, detail::InfoArgument Info>
 void expm(const Exec& exec, const A& a, const F& f, const Info& info, const Options& options = {}) {
   using namespace detail;
-  auto arguments = function_arguments<Exec, F>(Function::expm, "botrys::expm", a, info);
+  auto arguments = function_arguments<Exec, F>(ExpmKind::expm, "botrys::expm", a, info);
   arguments.f = output<Exec, batch_axes<A, F>()>("F", f);
   run(exec, arguments, options);
 }
@@ -31,7 +31,7 @@ void expm_frechet(const Exec& exec, const A& a, const E& e, const F& f, const L&
   using namespace detail;
   constexpr int axes = batch_axes<A, E, F, L>();
   auto arguments =
-      function_arguments<Exec, E, F, L>(Function::frechet, "botrys::expm_frechet", a, info);
+      function_arguments<Exec, E, F, L>(ExpmKind::frechet, "botrys::expm_frechet", a, info);
   arguments.b = input<Exec, axes>("E", e);
   arguments.f = output<Exec, axes>("F", f);
   arguments.g = output<Exec, axes>("L", l);
@@ -53,7 +53,7 @@ void expm_adjoint(const Exec& exec, const A& a, const FBar& f_bar, const ABar& a
   using namespace detail;
   constexpr int axes = batch_axes<A, FBar, ABar>();
   auto arguments =
-      function_arguments<Exec, FBar, ABar>(Function::frechet, "botrys::expm_adjoint", a, info);
+      function_arguments<Exec, FBar, ABar>(ExpmKind::frechet, "botrys::expm_adjoint", a, info);
   arguments.b = input<Exec, axes>("F_bar", f_bar);
   arguments.g = output<Exec, axes>("A_bar", a_bar);
   arguments.adjoint = true;
@@ -73,7 +73,7 @@ template <class Exec, detail::AnyView A, detail::AnyView Times, detail::AnyView 
 void expm_times(const Exec& exec, const A& a, const Times& t, const F& f, const Info& info,
                 const Options& options = {}) {
   using namespace detail;
-  auto arguments = function_arguments<Exec, F>(Function::times, "botrys::expm_times", a, info);
+  auto arguments = function_arguments<Exec, F>(ExpmKind::times, "botrys::expm_times", a, info);
   set_times<Exec, A>(arguments, t);
   arguments.f = output<Exec, batch_axes<A, F>()>("F", f);
   run(exec, arguments, options);
@@ -95,7 +95,7 @@ void expm_multiply(const Exec& exec, const A& a, const Time& t, const B& b, cons
   constexpr int axes = batch_axes<A>();
   check_rhs<axes, B, X>();
   auto arguments =
-      function_arguments<Exec, B, X>(Function::multiply, "botrys::expm_multiply", a, info);
+      function_arguments<Exec, B, X>(ExpmKind::multiply, "botrys::expm_multiply", a, info);
   set_times<Exec, A>(arguments, t);
   arguments.b = input<Exec, axes>("B", b);
   arguments.g = output<Exec, axes>("X", x);

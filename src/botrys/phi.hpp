@@ -13,7 +13,7 @@ template <class Exec, detail::AnyView A, detail::AnyView F, detail::InfoArgument
 void phi(const Exec& exec, int k, const A& a, const F& f, const Info& info,
          const Options& options = {}) {
   using namespace detail;
-  auto arguments = function_arguments<Exec, F>(Function::phi, "botrys::phi", a, info);
+  auto arguments = function_arguments<Exec, F>(ExpmKind::phi, "botrys::phi", a, info);
   arguments.f = output<Exec, batch_axes<A, F>()>("F", f);
   arguments.first = arguments.last = k;
   run(exec, arguments, options);
@@ -32,7 +32,7 @@ void phi_all(const Exec& exec, const A& a, const F& f, const Info& info,
   constexpr int axes = batch_axes<A>();
   static_assert(rank_of<F> == axes + 3, "botrys::phi_all: F must be (batch, k, row, column).");
   check_operand<Exec, true, F>();
-  auto arguments = function_arguments<Exec, F>(Function::phi, "botrys::phi_all", a, info);
+  auto arguments = function_arguments<Exec, F>(ExpmKind::phi, "botrys::phi_all", a, info);
   arguments.f = to_operand<axes, axes>("F", f);
   arguments.f_step = static_cast<Index>(f.stride(axes));
   arguments.last = static_cast<int>(std::min<std::size_t>(f.extent(axes), INT_MAX)) - 1;

@@ -105,6 +105,10 @@ std::string describe(int code) {
       return "a pivot index is out of range";
     case status::null_pointer:
       return "one of its pointers is null";
+    case status::not_converged:
+      return "its iteration did not converge";
+    case status::outside_domain:
+      return "an eigenvalue is outside the function's domain";
     case status::no_room:
       return "its scratch memory or workspace is too small";
     case status::bad_shape:

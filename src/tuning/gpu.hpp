@@ -140,12 +140,12 @@ constexpr GpuExpmClass gpu_expm_class(int n) {
 
 /// For expm beyond gpu_limit, and for its relatives. Most of those hold twice the matrices that it
 /// does.
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 constexpr auto gpu_function_tilings() {
   using Tiling = GpuTiling;
-  if constexpr (Kind == Function::expm && is_complex<T>) {
+  if constexpr (Kind == ExpmKind::expm && is_complex<T>) {
     return std::array{Tiling{33, 48, 3, 3}, Tiling{49, 64, 4, 4}, Tiling{65, 96, 3, 4, 1, 3}};
-  } else if constexpr (Kind == Function::expm) {
+  } else if constexpr (Kind == ExpmKind::expm) {
     return std::array{Tiling{33, 40, 1, 5, 4}, Tiling{41, 48, 3, 1, 2},     Tiling{49, 56, 1, 7, 2},
                       Tiling{57, 64, 4, 2},    Tiling{65, 80, 5, 2},        Tiling{81, 96, 2, 4},
                       Tiling{97, 112, 7, 2},   Tiling{113, 128, 8, 2, 1, 2}};

@@ -5,6 +5,7 @@ program fortran_test
   integer, parameter :: n = 5, cells = 40
   real(c_double) :: a(n + 1, n, cells), b(n, cells), x(n, cells), f(n, n, 3, cells)
   complex(c_float_complex) :: z(2, 2), e(2, 2)
+  real(c_double) :: u(n, n, cells), p(n, n, cells), square(n, n, cells)
   real(c_float) :: wrong(n, cells)
   integer :: info(cells), m
 
@@ -26,6 +27,16 @@ program fortran_test
   call expect(botrys_phi_all(a(:n, :, :), f) == botrys_ok, 'phi_all runs')
   f(:, :, 1, 9) = f(:, :, 2, 9) - matmul(a(:n, :, 9), f(:, :, 3, 9))
   call expect(abs(f(1, 1, 1, 9) - 1) + abs(f(1, 2, 1, 9)) < 1d-14, 'the phi functions are in order')
+
+  ! A = U P, so P^2 = A^T A, and the eigenvalues of P are the singular values of A.
+  call expect(botrys_polar(a(:n, :, :), u, p) == botrys_ok, 'polar runs')
+  call expect(botrys_hermitian_function(p, square, options=botrys_options(function=botrys_power, exponent=2)) &
+              == botrys_ok, 'P has a square')
+  call expect(norm2(square(:, :, 9) - matmul(transpose(a(:n, :, 9)), a(:n, :, 9))) < 1d-13, 'it is right')
+  call expect(botrys_hermitian_function(p, square) == botrys_invalid_argument, 'a function must be named')
+  call expect(botrys_eigvalsh(p, x) == botrys_ok, 'P has eigenvalues')
+  call expect(botrys_singular_values(a(:n, :, :), b) == botrys_ok, 'A has singular values')
+  call expect(maxval(abs(x(n:1:-1, :) - b)) < 1d-14, 'they agree')
 
   z = reshape([(0, 0), (0, 0), (0, 3), (0, 0)], [2, 2])
   call expect(botrys_expm(z, e) == botrys_ok, 'one matrix has an exponential')

@@ -141,7 +141,7 @@ TEST(HostProgram, GetsAllOfItsThreadsWhateverTheWorkspace) {
     botrys::Plan plan;
     const Operand all = to_operand<1>("A", a);
     dispatch(Host(threads),
-             FunctionArguments{Function::expm, "botrys::expm", Scalar::complex128, all, all, {}},
+             FunctionArguments{ExpmKind::expm, "botrys::expm", Scalar::complex128, all, all, {}},
              {.dry_run = &plan});
     return plan.workspace_bytes;
   };

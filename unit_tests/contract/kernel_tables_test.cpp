@@ -8,6 +8,8 @@
 #include "ops/lu/problem.hpp"
 #include "ops/qr/problem.hpp"
 #include "ops/solve/problem.hpp"
+#include "ops/spectral/problem.hpp"
+#include "spectral_driver.hpp"
 #include "table_walk.hpp"
 
 namespace test {
@@ -81,6 +83,17 @@ TEST(KernelTables, Gemm) {
   walk_table<GemmProblem<double>>(
       {{.matrix = needs_pivoting, .call = square, .largest = 50, .updates = true},
        {needs_pivoting, of_a<transpose>, 0, 50}});
+}
+
+TEST(KernelTables, Spectral) {
+  const auto root = [](Variant variant, const Matrices& a, const Matrices&, const How& how) {
+    return hermitian_function(variant, botrys::Function::sqrt(), a, how);
+  };
+  const auto factors = [](Variant variant, const Matrices& a, const Matrices&, const How& how) {
+    return polar(variant, a, false, how);
+  };
+  walk_table<HermitianProblem<double>>({{.matrix = near_identity, .call = root, .largest = 33, .has_vendor = false, .roundings = 6}});
+  walk_table<SingularProblem<double>>({{.matrix = near_identity, .call = factors, .largest = 33, .has_vendor = false, .roundings = 6}});
 }
 
 TEST(KernelTables, Qr) {

@@ -1,5 +1,6 @@
 # Compiles each C++ sample of the manual as the body of a function, among the names of given.hpp.
-set(pages README.md docs/embedding.md docs/getting_started.md docs/migrating.md docs/reference.md)
+set(pages README.md docs/embedding.md docs/getting_started.md docs/migrating.md docs/reference.md
+    docs/spectral.md)
 set(headers given.hpp)
 foreach(part IN ITEMS mpi sparse)
   if(TARGET botrys::${part})

@@ -11,7 +11,10 @@ import scipy.linalg
 import botrys
 
 SUITES = {
-    "numpy.linalg.tests.test_linalg": ["Solve", "Inv", "Det", "Lstsq", "Cholesky"],
+    "numpy.linalg.tests.test_linalg": [
+        *("Solve", "Inv", "Det", "Lstsq", "Cholesky", "Eigh", "EighCases", "Eigvalsh"),
+        *("EigvalshCases", "SVD", "SVDHermitian", "Pinv", "PinvHermitian", "Cond", "MatrixRank"),
+    ],
     "scipy.linalg.tests.test_basic": ["Solve", "Inv", "Det", "Lstsq"],
     "scipy.linalg.tests.test_decomp_cholesky": ["Cholesky"],
     "scipy.linalg.tests.test_matfuncs": ["ExpM"],
@@ -69,6 +72,8 @@ def scipy_lstsq(a, b, cond=None, lapack_driver=None, **hints):
 
 
 for name in ("solve", "inv", "det", "slogdet", "cholesky"):
+    setattr(np.linalg, name, getattr(botrys, name))
+for name in ("eigh", "eigvalsh", "svd", "svdvals", "pinv", "cond", "matrix_rank"):
     setattr(np.linalg, name, getattr(botrys, name))
 np.linalg.lstsq = numpy_lstsq
 scipy.linalg.solve, scipy.linalg.inv, scipy.linalg.lstsq = scipy_solve, scipy_inv, scipy_lstsq

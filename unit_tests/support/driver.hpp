@@ -69,7 +69,8 @@ struct How {
 struct Outcome {
   Matrices results;
   Statuses info;
-  Matrices more{};  ///< The second output: pivots, logarithms, R or ranks.
+  Matrices more{};    ///< The second output: pivots, logarithms, R or ranks.
+  Matrices values{};  ///< Eigenvalues or singular values, as a column.
 };
 
 /// A list of one matrix is shared.
@@ -160,5 +161,16 @@ void PrintTo(const Variant& variant, std::ostream* out);
 #define TEST_EVERY_VARIANT(Suite)       \
   class Suite : public EveryVariant {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_variants()), variant_name)
+
+inline std::vector<Variant> own_variants() {
+  std::vector<Variant> variants = all_variants();
+  std::erase_if(variants, [](Variant variant) { return variant.route == Route::vendor; });
+  return variants;
+}
+
+/// For calls that have no vendor path.
+#define TEST_OWN_VARIANTS(Suite)       \
+  class Suite : public EveryVariant {}; \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(own_variants()), variant_name)
 
 }  // namespace test

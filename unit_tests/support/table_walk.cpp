@@ -87,7 +87,7 @@ class Walk {
     const Outcome by_team = operation_.call({variant_.single, variant_.complex, Route::team},
                                             repeated(a_, few), repeated(b_, few), {});
     const Outcome all = operation_.call(variant_, a_, b_, {.layout = own.layout});
-    const double near = (20 + 2 * own.n) * variant_.epsilon(),
+    const double near = (20 + operation_.roundings * own.n) * variant_.epsilon(),
                  same = variant_.route == Route::vendor ? near : 0;
     for (int m = 0; m < own.count; ++m) {
       expect_near(all, m, by_team, m % distinct, near);

@@ -58,6 +58,15 @@ botrys_array botrys_matrices(int type, const void* data, int64_t count, int64_t 
 
 enum { BOTRYS_NO_TRANSPOSE, BOTRYS_TRANSPOSE, BOTRYS_ADJOINT };
 
+enum {
+  BOTRYS_LOG = 1,
+  BOTRYS_SQRT,
+  BOTRYS_INVERSE_SQRT,
+  BOTRYS_EXP,
+  BOTRYS_POWER,
+  BOTRYS_POSITIVE_PART
+};
+
 /* All zeros, or a null pointer to it, gives the defaults. A call heeds the members that its
  * namesake has. */
 typedef struct botrys_options {
@@ -68,6 +77,9 @@ typedef struct botrys_options {
   int op, op_b;
   int upper, right, unit_diagonal, periodic; /* each true or false */
   int reproducible;                          /* keeps a call off the vendor's library */
+  int rotation;                              /* of botrys_polar */
+  int function;    /* of botrys_hermitian_function, which has no default */
+  double exponent; /* of BOTRYS_POWER */
 } botrys_options;
 
 /* For a program that does not initialise Kokkos itself. A negative device leaves the choice to
@@ -129,6 +141,25 @@ int botrys_expm_multiply(botrys_in a, botrys_in t, botrys_in b, botrys_out x, bo
                          const botrys_options* options);
 int botrys_phi(botrys_in a, botrys_out f, botrys_out info, const botrys_options* options);
 int botrys_phi_all(botrys_in a, botrys_out f, botrys_out info, const botrys_options* options);
+
+/* Eigenvalues and singular values. `w` and `s` are real. */
+int botrys_eigh(botrys_in a, botrys_out w, botrys_out v, botrys_out info,
+                const botrys_options* options);
+int botrys_eigvalsh(botrys_in a, botrys_out w, botrys_out info, const botrys_options* options);
+int botrys_generalized_eigh(botrys_in a, botrys_in b, botrys_out w, botrys_out v, botrys_out info,
+                            const botrys_options* options);
+int botrys_hermitian_function(botrys_in a, botrys_out f, botrys_out info,
+                              const botrys_options* options);
+int botrys_hermitian_function_frechet(botrys_in a, botrys_in e, botrys_out f, botrys_out l,
+                                      botrys_out info, const botrys_options* options);
+int botrys_svd(botrys_in a, botrys_out u, botrys_out s, botrys_out vh, botrys_out info,
+               const botrys_options* options);
+int botrys_singular_values(botrys_in a, botrys_out s, botrys_out info,
+                           const botrys_options* options);
+int botrys_polar(botrys_in a, botrys_out u, botrys_out p, botrys_out info,
+                 const botrys_options* options);
+int botrys_pseudo_inverse(botrys_in a, botrys_out a_plus, botrys_out info, botrys_out rank,
+                          const botrys_options* options);
 
 /* Tridiagonal systems. */
 int botrys_tridiagonal_solve(botrys_in lower, botrys_in diagonal, botrys_in upper, botrys_in b,

@@ -24,7 +24,7 @@ SolveArguments any_solve(Reader& r, SolveKind kind, const char* name, Array a, A
   return all;
 }
 
-FunctionArguments any_function(Reader& r, Function kind, Array a, Array info) {
+FunctionArguments any_function(Reader& r, ExpmKind kind, Array a, Array info) {
   return {kind, r.name(), r.lead("A", a), r.input("A", a), {}, r.optional("info", info)};
 }
 
@@ -36,6 +36,14 @@ void set_times(Reader& r, FunctionArguments& all, Array t) {
   } else {
     all.times = r.input("t", t, 0, Holds::reals);
   }
+}
+
+HermitianArguments any_hermitian(Reader& r, Array a, Array info) {
+  return {r.name(), r.lead("A", a), r.input("A", a), r.optional("info", info), r.triangle()};
+}
+
+SingularArguments any_singular(Reader& r, Array a, Array info) {
+  return {r.name(), r.lead("A", a), r.input("A", a), r.optional("info", info)};
 }
 
 BandArguments three_diagonals(Reader& r, Array lower, Array diagonal, Array upper, Array info) {
@@ -196,7 +204,7 @@ int botrys_solve_adjoint(Array a, Array x, Array x_bar, Array a_bar, Array b_bar
 
 int botrys_expm(Array a, Array f, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::expm, a, info);
+    auto all = any_function(r, ExpmKind::expm, a, info);
     all.f = r.output("F", f);
     return all;
   });
@@ -204,7 +212,7 @@ int botrys_expm(Array a, Array f, Array info, Given options) {
 
 int botrys_expm_frechet(Array a, Array e, Array f, Array l, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::frechet, a, info);
+    auto all = any_function(r, ExpmKind::frechet, a, info);
     all.b = r.input("E", e);
     all.f = r.output("F", f);
     all.g = r.output("L", l);
@@ -214,7 +222,7 @@ int botrys_expm_frechet(Array a, Array e, Array f, Array l, Array info, Given op
 
 int botrys_expm_adjoint(Array a, Array f_bar, Array a_bar, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::frechet, a, info);
+    auto all = any_function(r, ExpmKind::frechet, a, info);
     all.b = r.input("F_bar", f_bar);
     all.g = r.output("A_bar", a_bar);
     all.adjoint = true;
@@ -224,7 +232,7 @@ int botrys_expm_adjoint(Array a, Array f_bar, Array a_bar, Array info, Given opt
 
 int botrys_expm_times(Array a, Array t, Array f, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::times, a, info);
+    auto all = any_function(r, ExpmKind::times, a, info);
     set_times(r, all, t);
     all.f = r.output("F", f);
     return all;
@@ -233,7 +241,7 @@ int botrys_expm_times(Array a, Array t, Array f, Array info, Given options) {
 
 int botrys_expm_multiply(Array a, Array t, Array b, Array x, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::multiply, a, info);
+    auto all = any_function(r, ExpmKind::multiply, a, info);
     set_times(r, all, t);
     all.b = r.input("B", b, sides);
     all.g = r.output("X", x, sides);
@@ -243,7 +251,7 @@ int botrys_expm_multiply(Array a, Array t, Array b, Array x, Array info, Given o
 
 int botrys_phi(Array a, Array f, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::phi, a, info);
+    auto all = any_function(r, ExpmKind::phi, a, info);
     all.first = all.last = r.options.order;
     all.f = r.output("F", f);
     return all;
@@ -252,10 +260,96 @@ int botrys_phi(Array a, Array f, Array info, Given options) {
 
 int botrys_phi_all(Array a, Array f, Array info, Given options) {
   return call(__func__, options, [&](Reader& r) {
-    auto all = any_function(r, Function::phi, a, info);
+    auto all = any_function(r, ExpmKind::phi, a, info);
     Index count = 0;
     all.f = r.output("F", r.unstack("F", f, count, all.f_step));
     all.last = static_cast<int>(std::clamp<Index>(count, 0, INT_MAX)) - 1;
+    return all;
+  });
+}
+
+int botrys_eigh(Array a, Array w, Array v, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_hermitian(r, a, info);
+    all.w = r.output("w", w, 1, Holds::reals);
+    all.x = r.output("V", v);
+    return all;
+  });
+}
+
+int botrys_eigvalsh(Array a, Array w, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_hermitian(r, a, info);
+    all.w = r.output("w", w, 1, Holds::reals);
+    return all;
+  });
+}
+
+int botrys_generalized_eigh(Array a, Array b, Array w, Array v, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_hermitian(r, a, info);
+    all.b = r.input("B", b);
+    all.w = r.output("w", w, 1, Holds::reals);
+    all.x = r.output("V", v);
+    return all;
+  });
+}
+
+int botrys_hermitian_function(Array a, Array f, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_hermitian(r, a, info);
+    all.f = r.function();
+    all.x = r.output("F", f);
+    return all;
+  });
+}
+
+int botrys_hermitian_function_frechet(Array a, Array e, Array f, Array l, Array info,
+                                      Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_hermitian(r, a, info);
+    all.f = r.function();
+    all.b = r.input("E", e);
+    all.x = r.output("F", f);
+    all.y = r.output("L", l);
+    return all;
+  });
+}
+
+int botrys_svd(Array a, Array u, Array s, Array vh, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_singular(r, a, info);
+    all.x = r.output("U", u);
+    all.s = r.output("s", s, 1, Holds::reals);
+    all.y = r.output("Vh", vh);
+    return all;
+  });
+}
+
+int botrys_singular_values(Array a, Array s, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_singular(r, a, info);
+    all.s = r.output("s", s, 1, Holds::reals);
+    return all;
+  });
+}
+
+int botrys_polar(Array a, Array u, Array p, Array info, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_singular(r, a, info);
+    all.x = r.output("U", u);
+    all.y = r.output("P", p);
+    all.rotation = r.options.rotation != 0;
+    return all;
+  });
+}
+
+int botrys_pseudo_inverse(Array a, Array a_plus, Array info, Array rank, Given options) {
+  return call(__func__, options, [&](Reader& r) {
+    auto all = any_singular(r, a, info);
+    all.x = r.output("A_plus", a_plus);
+    all.rank = botrys::Ranks(r.optional("rank", rank));
+    if (r.options.tolerance != 0) all.tolerance = r.options.tolerance;
     return all;
   });
 }

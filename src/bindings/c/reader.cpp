@@ -161,6 +161,17 @@ Op Reader::op(int value) const {
   return static_cast<Op>(value);
 }
 
+Function Reader::function() const {
+  if (options.function < BOTRYS_LOG || options.function > BOTRYS_POSITIVE_PART)
+    fail("options.function must name a function, such as BOTRYS_LOG");
+  return std::array{Function::log(),
+                    Function::sqrt(),
+                    Function::inverse_sqrt(),
+                    Function::exp(),
+                    Function::power(options.exponent),
+                    Function::positive_part()}[options.function - BOTRYS_LOG];
+}
+
 const Gamma* Reader::gamma() {
   if (options.gamma == nullptr) return nullptr;
   return &gamma_.emplace(input("gamma", *options.gamma, 0),

@@ -5,6 +5,7 @@
 #include <botrys.h>
 
 #include <botrys/detail/core/options.hpp>
+#include <botrys/detail/spectral/function.hpp>
 #include <optional>
 
 #include "runtime/checks.hpp"
@@ -53,6 +54,7 @@ class Reader : public Checks {
 
   Op op(int value) const;
   Triangle triangle() const { return options.upper != 0 ? Triangle::upper : Triangle::lower; }
+  Function function() const;
   const Gamma* gamma();
   Options common();
 

@@ -188,11 +188,13 @@ NB_MODULE(_native, native) {  // NOLINT(performance-unnecessary-value-param): th
       .def(
           "__call__",
           [](const Function& function, nb::tuple inputs, nb::handle out, int64_t extent, int order,
-             int op, bool upper, bool unit_diagonal, bool periodic, double tolerance) {
+             int op, bool upper, bool unit_diagonal, bool periodic, double tolerance, bool rotation,
+             int kind, double exponent) {
             return function.run(std::move(inputs), out, extent,
                                 {nullptr, nullptr, nullptr, tolerance, order, op, 0, upper, 0,
-                                 unit_diagonal, periodic, 0});
+                                 unit_diagonal, periodic, 0, rotation, kind, exponent});
           },
           "inputs"_a, "out"_a = nb::none(), "extent"_a = 0, "order"_a = 0, "op"_a = 0,
-          "upper"_a = false, "unit_diagonal"_a = false, "periodic"_a = false, "tolerance"_a = 0.0);
+          "upper"_a = false, "unit_diagonal"_a = false, "periodic"_a = false, "tolerance"_a = 0.0,
+          "rotation"_a = false, "function"_a = 0, "exponent"_a = 0.0);
 }

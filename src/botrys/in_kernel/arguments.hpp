@@ -18,6 +18,11 @@ struct RankRule {
   int* rank = nullptr;  ///< Where each thread gets the rank.
 };
 
+struct PolarForm {
+  bool rotation =
+      false;  ///< As in PolarOptions. A matrix that is not real and square has a bad shape for it.
+};
+
 namespace detail::in_kernel {
 
 /// The library's own name for a scalar.

@@ -209,4 +209,117 @@ BOTRYS_INLINE int tridiagonal_solve(const Lower& lower, const Diagonal& diagonal
                                in::argument(b), work.argument(), singular);
 }
 
+template <class A, class W, class V, detail::AnyView Work>
+BOTRYS_INLINE int eigh(const A& a, const W& w, const V& v, const Work& work,
+                       Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, V, Work> && in::checked_values<A, W>);
+  const in::DefaultModes modes(a.data(), w.data(), v.data());
+  return in::eigh(in::CallerThread{}, in::argument(a).input(), in::argument(w), in::argument(v),
+                  in::argument(work), triangle);
+}
+
+template <class A, class W, class V>
+BOTRYS_INLINE int eigh(const A& a, const W& w, const V& v, Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  using T = typename A::non_const_value_type;
+  static_assert(in::checked<A, V> && in::checked_values<A, W> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data(), w.data(), v.data());
+  in::LocalWorkspace<T, eigh_workspace<T>(in::fixed_extent<A, 0>)> work;
+  return in::eigh(in::CallerThread{}, in::argument(a).input(), in::argument(w), in::argument(v),
+                  work.argument(), triangle);
+}
+
+template <class Functor, class A, class F, detail::AnyView Work>
+BOTRYS_INLINE int hermitian_function(const Functor& function, const A& a, const F& f,
+                                     const Work& work, Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, F, Work>);
+  const in::DefaultModes modes(a.data(), f.data());
+  return in::hermitian_function(in::CallerThread{}, function, in::argument(a).input(),
+                                in::argument(f), in::argument(work), triangle);
+}
+
+template <class Functor, class A, class F>
+BOTRYS_INLINE int hermitian_function(const Functor& function, const A& a, const F& f,
+                                     Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  using T = typename A::non_const_value_type;
+  static_assert(in::checked<A, F> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data(), f.data());
+  in::LocalWorkspace<T, hermitian_function_workspace<T>(in::fixed_extent<A, 0>)> work;
+  return in::hermitian_function(in::CallerThread{}, function, in::argument(a).input(),
+                                in::argument(f), work.argument(), triangle);
+}
+
+template <class Functor, class A, class E, class F, class L, detail::AnyView Work>
+BOTRYS_INLINE int hermitian_function_frechet(const Functor& function, const A& a, const E& e,
+                                             const F& f, const L& l, const Work& work,
+                                             Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, F, L, Work>);
+  const in::DefaultModes modes(a.data(), e.data(), f.data(), l.data());
+  return in::hermitian_function_frechet(in::CallerThread{}, function, in::argument(a).input(),
+                                        in::argument(e).input(), in::argument(f), in::argument(l),
+                                        in::argument(work), triangle);
+}
+
+template <class Functor, class A, class E, class F, class L>
+BOTRYS_INLINE int hermitian_function_frechet(const Functor& function, const A& a, const E& e,
+                                             const F& f, const L& l,
+                                             Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  using T = typename A::non_const_value_type;
+  static_assert(in::checked<A, F, L> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data(), e.data(), f.data(), l.data());
+  in::LocalWorkspace<T, hermitian_function_frechet_workspace<T>(in::fixed_extent<A, 0>)> work;
+  return in::hermitian_function_frechet(in::CallerThread{}, function, in::argument(a).input(),
+                                        in::argument(e).input(), in::argument(f), in::argument(l),
+                                        work.argument(), triangle);
+}
+
+template <class A, class U, class S, class Vh, detail::AnyView Work>
+BOTRYS_INLINE int svd(const A& a, const U& u, const S& s, const Vh& vh, const Work& work) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, U, Vh, Work> && in::checked_values<A, S>);
+  const in::DefaultModes modes(a.data(), u.data(), s.data(), vh.data());
+  return in::svd(in::CallerThread{}, in::argument(a).input(), in::argument(u), in::argument(s),
+                 in::argument(vh), in::argument(work));
+}
+
+template <class A, class U, class S, class Vh>
+BOTRYS_INLINE int svd(const A& a, const U& u, const S& s, const Vh& vh) {
+  namespace in = detail::in_kernel;
+  using T = typename A::non_const_value_type;
+  static_assert(in::checked<A, U, Vh> && in::checked_values<A, S> &&
+                in::needs_no_workspace<A, U, Vh>);
+  const in::DefaultModes modes(a.data(), u.data(), s.data(), vh.data());
+  in::LocalWorkspace<T, svd_workspace<T>(in::fixed_extent<A, 0>, in::fixed_extent<A, 1>,
+                                         in::fixed_extent<U, 1> + in::fixed_extent<Vh, 0> ==
+                                             in::fixed_extent<A, 0> + in::fixed_extent<A, 1>)>
+      work;
+  return in::svd(in::CallerThread{}, in::argument(a).input(), in::argument(u), in::argument(s),
+                 in::argument(vh), work.argument());
+}
+
+template <class A, class U, class P, detail::AnyView Work>
+BOTRYS_INLINE int polar(const A& a, const U& u, const P& p, const Work& work, PolarForm form = {}) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, U, P, Work>);
+  const in::DefaultModes modes(a.data(), u.data(), p.data());
+  return in::polar(in::CallerThread{}, in::argument(a).input(), in::argument(u), in::argument(p),
+                   in::argument(work), form);
+}
+
+template <class A, class U, class P>
+BOTRYS_INLINE int polar(const A& a, const U& u, const P& p, PolarForm form = {}) {
+  namespace in = detail::in_kernel;
+  using T = typename A::non_const_value_type;
+  static_assert(in::checked<A, U, P> && in::needs_no_workspace<A>);
+  const in::DefaultModes modes(a.data(), u.data(), p.data());
+  in::LocalWorkspace<T, polar_workspace<T>(in::fixed_extent<A, 0>, in::fixed_extent<A, 1>)> work;
+  return in::polar(in::CallerThread{}, in::argument(a).input(), in::argument(u), in::argument(p),
+                   work.argument(), form);
+}
+
 }  // namespace botrys::serial

@@ -188,4 +188,69 @@ BOTRYS_INLINE int tridiagonal_solve(const Member& member, const Lower& lower,
   });
 }
 
+/// A = V diag(w) V^H, as botrys::eigh. V may be exactly A, which otherwise stays intact.
+template <class Member, class A, class W, class V, class Work>
+BOTRYS_INLINE int eigh(const Member& member, const A& a, const W& w, const V& v, const Work& work,
+                       Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, V, Work> && in::checked_values<A, W>);
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
+    return in::eigh(team, in::argument(a).input(), in::argument(w), in::argument(v),
+                    in::argument(work), triangle);
+  });
+}
+
+/// F = function(A). The function is a botrys::Function, or a functor from one real to another,
+/// which returns NaN outside its domain.
+template <class Member, class Functor, class A, class F, class Work>
+BOTRYS_INLINE int hermitian_function(const Member& member, const Functor& function, const A& a,
+                                     const F& f, const Work& work,
+                                     Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, F, Work>);
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
+    return in::hermitian_function(team, function, in::argument(a).input(), in::argument(f),
+                                  in::argument(work), triangle);
+  });
+}
+
+/// Also L, the derivative in the direction E. A functor then needs a member `derivative` too.
+template <class Member, class Functor, class A, class E, class F, class L, class Work>
+BOTRYS_INLINE int hermitian_function_frechet(const Member& member, const Functor& function,
+                                             const A& a, const E& e, const F& f, const L& l,
+                                             const Work& work,
+                                             Triangle triangle = Triangle::lower) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, F, L, Work>);
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
+    return in::hermitian_function_frechet(team, function, in::argument(a).input(),
+                                          in::argument(e).input(), in::argument(f), in::argument(l),
+                                          in::argument(work), triangle);
+  });
+}
+
+/// A = U diag(s) Vh, thin or full by the extents of U and Vh, as botrys::svd.
+template <class Member, class A, class U, class S, class Vh, class Work>
+BOTRYS_INLINE int svd(const Member& member, const A& a, const U& u, const S& s, const Vh& vh,
+                      const Work& work) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, U, Vh, Work> && in::checked_values<A, S>);
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
+    return in::svd(team, in::argument(a).input(), in::argument(u), in::argument(s),
+                   in::argument(vh), in::argument(work));
+  });
+}
+
+/// A = U P, as botrys::polar.
+template <class Member, class A, class U, class P, class Work>
+BOTRYS_INLINE int polar(const Member& member, const A& a, const U& u, const P& p, const Work& work,
+                        PolarForm form = {}) {
+  namespace in = detail::in_kernel;
+  static_assert(in::checked<A, U, P, Work>);
+  return in::with_team(member, [&](const auto& team) BOTRYS_INLINED {
+    return in::polar(team, in::argument(a).input(), in::argument(u), in::argument(p),
+                     in::argument(work), form);
+  });
+}
+
 }  // namespace botrys::team

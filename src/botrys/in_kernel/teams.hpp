@@ -3,10 +3,10 @@
 
 #include <botrys/detail/teams/host_team.hpp>
 #include <botrys/in_kernel/arguments.hpp>
+#include <botrys/in_kernel/default_modes.hpp>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #include <botrys/detail/gpu/caller_block.hpp>
-#include <botrys/in_kernel/default_modes.hpp>
 #endif
 
 namespace botrys::detail::in_kernel {

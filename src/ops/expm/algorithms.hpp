@@ -38,7 +38,7 @@ struct ExpmAlgorithm {
   }
 };
 
-template <Function Kind>
+template <ExpmKind Kind>
 using Algorithm = std::tuple_element_t<
     static_cast<int>(Kind),
     std::tuple<ExpmAlgorithm, FrechetAlgorithm, PhiAlgorithm, TimesAlgorithm, MultiplyAlgorithm>>;

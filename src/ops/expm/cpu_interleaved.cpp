@@ -18,7 +18,7 @@ using Mask = MaskOf<Real>;
 
 /// How a group's operands come and go. All pass through `staged`, so the engine's own can be
 /// registers.
-template <Function Kind>
+template <ExpmKind Kind>
 struct Operands {
   const FunctionProblem<T, Kind>& problem;
   int n, wide;  ///< The columns of B and G that move at once.
@@ -28,7 +28,7 @@ struct Operands {
   Operands(const FunctionProblem<T, Kind>& own, Arena& arena)
       : problem(own),
         n(own.n),
-        wide(Kind == Function::multiply ? 1 : n),
+        wide(Kind == ExpmKind::multiply ? 1 : n),
         a(arena, own.a, n, n, {n, 1, 0}),
         b(arena, own.b, n, wide, {wide, 1, 0}),
         f(arena, own.f, n, n, {n, 1, 0}),
@@ -47,7 +47,7 @@ struct Operands {
 };
 
 /// See algorithms.hpp.
-template <Function Kind, class Engine>
+template <ExpmKind Kind, class Engine>
 class InterleavedAccessor {
   using Matrix = typename Engine::Matrix;
 
@@ -144,7 +144,7 @@ class InterleavedAccessor {
 
 template <class Problem>
 int run_interleaved(const Problem& problem, ItemRange items, Arena& arena) {
-  constexpr Function Kind = Problem::kind;
+  constexpr ExpmKind Kind = Problem::kind;
   constexpr int slots = Algorithm<Kind>::slots;
   const int n = problem.n;
   const Operands<Kind> operands(problem, arena);

@@ -11,7 +11,7 @@ namespace {
 
 using T = BOTRYS_SCALAR;
 
-template <Function Kind>
+template <ExpmKind Kind>
 [[gnu::noinline]] void do_item(const FunctionProblem<T, Kind>& problem, Index item,
                                const PerMatrixEngine<T>& engine) {
   run_algorithm<tuning::cpu_vector_cost>(problem, item, engine, SerialTeam{},
@@ -23,10 +23,10 @@ template <Function Kind>
 /// Interleaved matrices cannot be read as vectors, and pass through copies, a pack at a time.
 template <class Problem>
 int run_per_matrix(const Problem& problem, ItemRange items, Arena& arena) {
-  constexpr Function Kind = Problem::kind;
+  constexpr ExpmKind Kind = Problem::kind;
   const int n = problem.n,
             outputs = problem.f.data == nullptr ? 0 : problem.last - problem.first + 1;
-  const bool paired = Kind == Function::frechet;
+  const bool paired = Kind == ExpmKind::frechet;
   Batch batch = problem.batch;
   const bool copied =
       !batch.only && batch.outer == 1 && (problem.a.interleaved() || problem.f.interleaved());

@@ -9,13 +9,13 @@
 namespace botrys::detail {
 
 /// expm does so little for each byte that it needs a kernel which stages its matrices.
-template <Function Kind>
+template <ExpmKind Kind>
 struct OnGpuStaged : OnGpu<"staged"> {
   template <class Exec>
-  static constexpr bool runs_on = is_gpu<Exec>&& Kind == Function::expm;
+  static constexpr bool runs_on = is_gpu<Exec>&& Kind == ExpmKind::expm;
 };
 
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 bool fits_gpu([[maybe_unused]] const FunctionProblem<T, Kind>& p,
               [[maybe_unused]] const Context& context) {
   if constexpr (is_gpu<GpuSpace>)
@@ -23,11 +23,11 @@ bool fits_gpu([[maybe_unused]] const FunctionProblem<T, Kind>& p,
   return false;
 }
 
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 Table<FunctionProblem<T, Kind>> table_of(const FunctionProblem<T, Kind>& /*problem*/) {
   using Problem = FunctionProblem<T, Kind>;
   // The vendor's driver does all products of a work item before it stores anything.
-  using Vendor = std::conditional_t<Kind == Function::times, Unshared<ByVendor>, ByVendor>;
+  using Vendor = std::conditional_t<Kind == ExpmKind::times, Unshared<ByVendor>, ByVendor>;
   static constexpr Kernel<Problem> kernels[] = {
       // It wastes no arithmetic on padding, but its matrices soon outgrow the first-level cache.
       {OnCpu<"interleaved">{}, 26,
@@ -60,7 +60,7 @@ int take(Call<Exec>& call, FunctionArguments& arguments, std::array<Operand, las
   }
   const int n = call.square(a);
   call.shape(f, n, n, a);
-  call.shape(b, n, arguments.kind == Function::multiply ? b.columns() : n, a);
+  call.shape(b, n, arguments.kind == ExpmKind::multiply ? b.columns() : n, a);
   call.shape(g, n, b.columns(), b);
   for (int k = 0; k < arguments.last - arguments.first; ++k) {
     more[k] = f;
@@ -78,18 +78,18 @@ int take(Call<Exec>& call, FunctionArguments& arguments, std::array<Operand, las
   return n;
 }
 
-template <Function Kind, class Exec>
+template <ExpmKind Kind, class Exec>
 void run_function(const Exec& exec, FunctionArguments& arguments, const Options& options) {
   Call call(exec, arguments.call, options);
   std::array<Operand, last_phi> more;
   const int n = take(call, arguments, more);
   Operand &a = arguments.a, &b = arguments.b, &t = arguments.times;
-  const Index columns = Kind == Function::multiply ? b.columns() : 0;
-  if (arguments.adjoint || Kind == Function::multiply) a.transpose();
+  const Index columns = Kind == ExpmKind::multiply ? b.columns() : 0;
+  if (arguments.adjoint || Kind == ExpmKind::multiply) a.transpose();
   const Batch& batch =
-      Kind == Function::times
+      Kind == ExpmKind::times
           ? call.arrange({&a}, tuning::times_per_item)
-          : call.arrange({&a, Kind == Function::multiply ? &t : &b}, tuning::copies_per_item);
+          : call.arrange({&a, Kind == ExpmKind::multiply ? &t : &b}, tuning::copies_per_item);
   call.run(arguments.scalar, [&]<class T>(T /*type*/) {
     return FunctionProblem<T, Kind>{
         {Kind, batch, a.as<const T>(), arguments.f.as<T>(), arguments.info.as<int>(), n,
@@ -103,18 +103,18 @@ void run_function(const Exec& exec, FunctionArguments& arguments, const Options&
 
 template <class Exec>
 void dispatch(const Exec& exec, FunctionArguments arguments, const Options& options) {
-  switch (arguments.kind == Function::phi && arguments.last == 0 ? Function::expm
+  switch (arguments.kind == ExpmKind::phi && arguments.last == 0 ? ExpmKind::expm
                                                                  : arguments.kind) {
-    case Function::expm:
-      return run_function<Function::expm>(exec, arguments, options);
-    case Function::frechet:
-      return run_function<Function::frechet>(exec, arguments, options);
-    case Function::phi:
-      return run_function<Function::phi>(exec, arguments, options);
-    case Function::times:
-      return run_function<Function::times>(exec, arguments, options);
-    case Function::multiply:
-      return run_function<Function::multiply>(exec, arguments, options);
+    case ExpmKind::expm:
+      return run_function<ExpmKind::expm>(exec, arguments, options);
+    case ExpmKind::frechet:
+      return run_function<ExpmKind::frechet>(exec, arguments, options);
+    case ExpmKind::phi:
+      return run_function<ExpmKind::phi>(exec, arguments, options);
+    case ExpmKind::times:
+      return run_function<ExpmKind::times>(exec, arguments, options);
+    case ExpmKind::multiply:
+      return run_function<ExpmKind::multiply>(exec, arguments, options);
   }
 }
 

@@ -16,7 +16,7 @@ namespace {
 using T = BOTRYS_SCALAR;
 
 /// One thread has a whole work item, padded to N x N.
-template <Function Kind, int N>
+template <ExpmKind Kind, int N>
 struct ByThreads {
   using Engine = ThreadEngine<T, N>;
   static constexpr int threads = 64, blocks = 4, items = threads;
@@ -37,7 +37,7 @@ struct ByThreads {
 };
 
 /// A block has one work item, on the tensor cores.
-template <Function Kind, tuning::GpuTiling Tiling>
+template <ExpmKind Kind, tuning::GpuTiling Tiling>
 struct ByTiles {
   using Engine = TileEngine<T, Tiling>;
   static constexpr int threads = Tiling.warps() * warp_size, blocks = Tiling.blocks, items = 1;
@@ -48,13 +48,13 @@ struct ByTiles {
     Engine engine(*shared, shared + 1, threadIdx.x, problem.n);
     const Index later = item + tuning::gpu_lead(Tiling.size, sizeof(T));
     prefetch_item(problem.a, problem.batch, later, problem.n);
-    if (Kind == Function::frechet) prefetch_item(problem.b, problem.batch, later, problem.n);
+    if (Kind == ExpmKind::frechet) prefetch_item(problem.b, problem.batch, later, problem.n);
     run_algorithm<tuning::gpu_vector_cost>(problem, item, engine, CallerBlock(), Tiling.size);
   }
 };
 
 /// Calls f(kernel, size) for each size, from the smallest on, until it returns true.
-template <Function Kind, std::size_t I = 0, class F>
+template <ExpmKind Kind, std::size_t I = 0, class F>
 void find_kernel(F f) {
   constexpr auto tilings = tuning::gpu_function_tilings<T, Kind>();
   if constexpr (I < tilings.size()) {
@@ -65,7 +65,7 @@ void find_kernel(F f) {
   }
 }
 
-template <Function Kind>
+template <ExpmKind Kind>
 void launch_first_fitting(const Target& target, const FunctionProblem<T, Kind>& problem) {
   find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {
     if (problem.n <= size)
@@ -77,7 +77,7 @@ void launch_first_fitting(const Target& target, const FunctionProblem<T, Kind>& 
 
 }  // namespace
 
-template <class Scalar, Function Kind>
+template <class Scalar, ExpmKind Kind>
 int largest_function(const Device& device) {
   int largest = tuning::gpu_limit;
   find_kernel<Kind>([&]<class Kernel>(std::type_identity<Kernel> /*type*/, int size) {

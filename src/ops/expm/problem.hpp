@@ -8,7 +8,7 @@ namespace botrys::detail {
 
 template <class T>
 struct FunctionOperands {
-  Function function;
+  ExpmKind function;
   Batch batch;
   Matrices<const T> a;
   Matrices<T> f;
@@ -40,39 +40,39 @@ struct FunctionOperands {
   static constexpr bool cost_varies = true;
   double multiplications() const {
     return static_cast<double>(batch.size()) * n * n *
-           (n * (function == Function::frechet || function == Function::phi ? 20 : 7) +
+           (n * (function == ExpmKind::frechet || function == ExpmKind::phi ? 20 : 7) +
             static_cast<double>(columns));
   }
 };
 
 /// The kernels are compiled for each function.
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 struct FunctionProblem : FunctionOperands<T> {
-  static constexpr Function kind = Kind;
+  static constexpr ExpmKind kind = Kind;
 };
 
 template <class T>
-using ExpmProblem = FunctionProblem<T, Function::expm>;
+using ExpmProblem = FunctionProblem<T, ExpmKind::expm>;
 template <class T>
-using FrechetProblem = FunctionProblem<T, Function::frechet>;
+using FrechetProblem = FunctionProblem<T, ExpmKind::frechet>;
 template <class T>
-using PhiProblem = FunctionProblem<T, Function::phi>;
+using PhiProblem = FunctionProblem<T, ExpmKind::phi>;
 template <class T>
-using TimesProblem = FunctionProblem<T, Function::times>;
+using TimesProblem = FunctionProblem<T, ExpmKind::times>;
 template <class T>
-using MultiplyProblem = FunctionProblem<T, Function::multiply>;
+using MultiplyProblem = FunctionProblem<T, ExpmKind::multiply>;
 
 /// Expands X(Problem) for each of the template aliases above, but for ExpmProblem.
 #define BOTRYS_FOR_EACH_RELATIVE(X) \
   X(FrechetProblem) X(PhiProblem) X(TimesProblem) X(MultiplyProblem)
 
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 Table<FunctionProblem<T, Kind>> table_of(const FunctionProblem<T, Kind>& problem);
 
 namespace gpu {
 
 /// The largest n for which the device has room for a function's matrices.
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 int largest_function(const Device& device);
 
 }  // namespace gpu

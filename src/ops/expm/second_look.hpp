@@ -16,7 +16,7 @@ class SecondLook<FunctionOperands<T>> {
   BOTRYS_INLINE SecondLook(const FunctionOperands<T>& problem, Arena& arena)
       : problem_(problem),
         n_(problem.n),
-        differentiates_(problem.function == Function::frechet),
+        differentiates_(problem.function == ExpmKind::frechet),
         expm_(n_, differentiates_ ? 1 : problem.last, differentiates_, arena),
         columns_(n_, problem.columns, arena) {}
 
@@ -27,10 +27,10 @@ class SecondLook<FunctionOperands<T>> {
     const FunctionOperands<T>& p = problem_;
     const auto prepare = [&] {
       // Members that share A may differ in their times.
-      const Batch same = p.function == Function::times ? Batch{} : p.batch;
+      const Batch same = p.function == ExpmKind::times ? Batch{} : p.batch;
       return last_.status(same, member, [&] { return exponentiate(team, member); });
     };
-    if (p.function != Function::multiply) return store(team, member, prepare());
+    if (p.function != ExpmKind::multiply) return store(team, member, prepare());
     return columns_.settle(
         team, p.doubts, member, p.b[member], p.g[member], prepare, [&](Matrix<W> y, int count) {
           return expm_.apply_transposed(team, y, count) ? status::success : status::inaccurate;

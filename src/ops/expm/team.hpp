@@ -54,7 +54,7 @@ struct RoundEngine : TeamEngine<T, Replaying<Team>> {
   }
 };
 
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 struct Work<FunctionProblem<T, Kind>> {
   static constexpr int slots = Algorithm<Kind>::slots;
 
@@ -93,7 +93,7 @@ struct Work<FunctionProblem<T, Kind>> {
   }
 };
 
-template <class Exec, class T, Function Kind>
+template <class Exec, class T, ExpmKind Kind>
 void run_round(const Exec& exec, const std::string& label, const FunctionProblem<T, Kind>& problem,
                const Round<T>& round) {
   League(exec, round.count, problem.n, 0)

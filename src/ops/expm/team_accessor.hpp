@@ -7,7 +7,7 @@
 
 namespace botrys::detail {
 
-template <class T, Function Kind, class Engine, class Team, int VectorCost>
+template <class T, ExpmKind Kind, class Engine, class Team, int VectorCost>
 class TeamAccessor {
   using Real = typename Engine::Real;
   using Matrix = typename Engine::Matrix;
@@ -97,7 +97,7 @@ class TeamAccessor {
 };
 
 /// Does one work item.
-template <int VectorCost, class T, Function Kind, class Engine, class Team>
+template <int VectorCost, class T, ExpmKind Kind, class Engine, class Team>
 BOTRYS_INLINE void run_algorithm(const FunctionProblem<T, Kind>& problem, Index item,
                                  Engine& engine, const Team& team, int length) {
   TeamAccessor<T, Kind, Engine, Team, VectorCost> operands(problem, item, engine, team, length);

@@ -10,7 +10,7 @@
 
 namespace botrys::detail::vendor {
 
-template <class T, Function Kind>
+template <class T, ExpmKind Kind>
 struct Driver<FunctionProblem<T, Kind>> {
   FunctionProblem<T, Kind> problem;
   Index chunk;

@@ -187,7 +187,7 @@ class RaggedCall : Checks {
                options);
     } else if (all_.kind == Kind::expm) {
       dispatch(exec,
-               FunctionArguments{Function::expm, "botrys::expm", all_.scalar, a, result, info},
+               FunctionArguments{ExpmKind::expm, "botrys::expm", all_.scalar, a, result, info},
                options);
     } else {
       const SolveKind kind = pivots ? SolveKind::lu : b ? SolveKind::general : SolveKind::inverse;

@@ -31,6 +31,9 @@ class Function:
         unit_diagonal: bool = False,
         periodic: bool = False,
         tolerance: float = 0.0,
+        rotation: bool = False,
+        function: int = 0,
+        exponent: float = 0.0,
     ) -> Any: ...  # noqa: ANN401
 
 def describe(status: int) -> str: ...

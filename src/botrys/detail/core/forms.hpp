@@ -30,7 +30,7 @@ struct TriangularForm {
 namespace detail {
 
 /// The exponential family.
-enum class Function {
+enum class ExpmKind {
   expm,      ///< F = exp(A)
   frechet,   ///< The same if there is an F, and G is its derivative in the direction B.
   phi,       ///< F and the matrices after it are the phi functions from `first` to `last`.

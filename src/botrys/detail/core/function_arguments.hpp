@@ -6,7 +6,7 @@
 namespace botrys::detail {
 
 struct FunctionArguments {
-  Function kind;
+  ExpmKind kind;
   const char* call;
   Scalar scalar;
   Operand a, f, info, b{}, g{}, times{};
@@ -21,7 +21,7 @@ void dispatch(const Exec& exec, FunctionArguments arguments, const Options& opti
 
 /// With A, `info`, and the scalar that the other matrices must share.
 template <class Exec, class... Others, class A, class Info>
-FunctionArguments function_arguments(Function kind, const char* call, const A& a,
+FunctionArguments function_arguments(ExpmKind kind, const char* call, const A& a,
                                      const Info& info) {
   return {kind,
           call,

@@ -18,6 +18,9 @@ inline constexpr int bad_shape = -6;  ///< The extents of the arguments do not g
 /// In a ragged batch on a GPU, where a call does not wait to check its Pointers.
 inline constexpr int null_pointer = -7;
 
+inline constexpr int not_converged = -8;   ///< An iteration has reached its limit.
+inline constexpr int outside_domain = -9;  ///< A function does not take one of the eigenvalues.
+
 }  // namespace botrys::status
 
 namespace botrys::detail {

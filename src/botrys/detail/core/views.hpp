@@ -131,4 +131,13 @@ Operand values(const char* name, const View& view) {
   return output<Exec, batch_axes<A>()>(name, view);
 }
 
+/// An output with a real vector for each member.
+template <class Exec, class A, class View>
+Operand real_vectors(const char* name, const View& view) {
+  static_assert(rank_of<View> == batch_axes<A>() + 1,
+                "botrys: this output must be (batch, index).");
+  static_assert(holds_reals_of<View, A>, "botrys: this output must hold reals of A's precision.");
+  return output<Exec, batch_axes<A>()>(name, view);
+}
+
 }  // namespace botrys::detail
