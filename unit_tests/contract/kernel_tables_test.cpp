@@ -92,8 +92,16 @@ TEST(KernelTables, Spectral) {
   const auto factors = [](Variant variant, const Matrices& a, const Matrices&, const How& how) {
     return polar(variant, a, false, how);
   };
-  walk_table<HermitianProblem<double>>({{.matrix = near_identity, .call = root, .largest = 33, .has_vendor = false, .roundings = 6}});
-  walk_table<SingularProblem<double>>({{.matrix = near_identity, .call = factors, .largest = 33, .has_vendor = false, .roundings = 6}});
+  walk_table<HermitianProblem<double>>({{.matrix = near_identity,
+                                         .call = root,
+                                         .largest = 33,
+                                         .has_vendor = false,
+                                         .roundings = 6}});
+  walk_table<SingularProblem<double>>({{.matrix = near_identity,
+                                        .call = factors,
+                                        .largest = 33,
+                                        .has_vendor = false,
+                                        .roundings = 6}});
 }
 
 TEST(KernelTables, Qr) {

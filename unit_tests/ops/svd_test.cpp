@@ -84,6 +84,16 @@ TEST_P(Svd, EndsOnStructuredMatrices) {
                     true);
 }
 
+/// The smaller singular value of the last 2 x 2 block would be a shift halfway between two of the
+/// matrix.
+TEST_P(Svd, DoesNotStagnate) {
+  const long double t = std::sqrt(epsilon());
+  Matrices a;
+  for (const long double root : {std::sqrt(2.0L), std::sqrt(2.0L) * (1 - epsilon())})
+    a.push_back(variant().round({{root * t, 1, 0}, {0, 1, t}, {0, 0, root}}));
+  expect_decomposed(variant(), a, false);
+}
+
 TEST_P(Svd, MembersDoNotDependOnTheirNeighbours) {
   Matrices a = random(19, 6, 4);
   a[1](3, 0) = INFINITY;

@@ -75,4 +75,6 @@ def test_tensors():
     a = torch.tensor(random(3, 4, 4))
     for f in (botrys.cond, botrys.matrix_rank, botrys.pinv, lambda x: botrys.cond(x, 1)):
         assert np.allclose(f(a).numpy(), f(a.numpy()))
-    assert torch.allclose(torch.linalg.det(botrys.polar(a, "left", rotation=True)[0]), a[0, 0, 0] ** 0)
+    assert torch.allclose(
+        torch.linalg.det(botrys.polar(a, "left", rotation=True)[0]), a[0, 0, 0] ** 0
+    )

@@ -33,15 +33,4 @@ Outcome block_tridiagonal_lu_solve(Variant variant, const Outcome& factors, cons
 Outcome block_tridiagonal_solve(Variant variant, const Matrices& rows, const Matrices& b,
                                 const How& how = {});
 
-/// These calls have no vendor path.
-inline std::vector<Variant> own_variants() {
-  std::vector<Variant> variants = all_variants();
-  std::erase_if(variants, [](Variant variant) { return variant.route == Route::vendor; });
-  return variants;
-}
-
-#define TEST_OWN_VARIANTS(Suite)        \
-  class Suite : public EveryVariant {}; \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(own_variants()), variant_name)
-
 }  // namespace test

@@ -169,7 +169,7 @@ inline std::vector<Variant> own_variants() {
 }
 
 /// For calls that have no vendor path.
-#define TEST_OWN_VARIANTS(Suite)       \
+#define TEST_OWN_VARIANTS(Suite)        \
   class Suite : public EveryVariant {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(own_variants()), variant_name)
 

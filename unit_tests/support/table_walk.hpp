@@ -18,7 +18,7 @@ struct Operation {
   int largest = 170;
   bool has_vendor = true;
   bool updates = false;  ///< Whether its result starts out as an input.
-int roundings = 2; ///< For each row, by which two kernels may differ. An iteration makes more.
+  int roundings = 2;  ///< For each row, by which two kernels may differ. An iteration makes more.
 };
 
 /// Checks each kernel that the operation can reach, at the first few sizes where it does. Results

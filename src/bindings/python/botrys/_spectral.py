@@ -129,15 +129,13 @@ def polar(a: Array, side: str = "right", *, rotation: bool = False) -> tuple[Arr
     return u.swapaxes(-1, -2), p.swapaxes(-1, -2)
 
 
-def pinv(
-    a: Array, rcond: Array = None, hermitian: bool = False, *, rtol: Array = None
-) -> Array:
+def pinv(a: Array, rcond: Array = None, hermitian: bool = False, *, rtol: Array = None) -> Array:
     """The pseudo-inverse. Singular values up to rtol times the largest count as zero.
 
     rcond is another name for rtol. The default is max(rows, columns) times epsilon.
     """
     if rcond is not None and rtol is not None:
-        raise ValueError("botrys.pinv: `rtol` and `rcond` can't be both set")
+        raise ValueError("botrys.pinv: `rtol` and `rcond` can't be both set at once")
     tolerance = rtol if rcond is None else rcond
     if tolerance is None:
         return _pinv((a,))[0]
@@ -158,7 +156,7 @@ def matrix_rank(
 ) -> Array:
     """How many singular values exceed tol, or rtol times the largest; by default, as pinv."""
     if tol is not None and rtol is not None:
-        raise ValueError("botrys.matrix_rank: `tol` and `rtol` can't be both set")
+        raise ValueError("botrys.matrix_rank: `tol` and `rtol` can't be both set at once")
     s = svdvals(A if np.ndim(A) >= 2 else library_of(A).adopt(A, A).reshape(1, -1))
     library = library_of(s)
     if library.xp.isnan(s).any():

@@ -44,27 +44,38 @@ struct Vectors {
   int rows;
 };
 
-/// Applies rotations[k] to the columns k and k + 1, for each k in [first, last), as lasr does.
+/// The rotations of a sweep are in the planes (k, k + 1), for each k in [top, bottom).
+struct Sweep {
+  int top, bottom;
+};
+
+/// Applies sweeps to the columns, as lasr does. Their rotations are `apart` from one sweep to the
+/// next. A few rows take all sweeps in turn, and so stay in the cache.
 template <class Team, class T>
 BOTRYS_INLINE void rotate_columns(const Team& team, Vectors<T> vectors,
-                                  const Rotation<RealOf<T>>* rotations, int first, int last) {
+                                  const Rotation<RealOf<T>>* rotations, int apart,
+                                  const Sweep* sweeps, int count) {
   constexpr int tall = IsSerial<Team> ? 4 / parts<T> : 1;  // chains that overlap in the pipeline
   const Matrix<T> z = vectors.z;
   team.each(ceil_div(vectors.rows, tall), [&](Index group) BOTRYS_INLINED {
     T *rows[tall], carried[tall];  // past the end they repeat the last row
-    BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
-      rows[r] = &z(smaller<Index>(group * tall + r, vectors.rows - 1), 0);
-      carried[r] = rows[r][first * z.column_stride];
-    }
-    BOTRYS_ROLLED for (Index k = first; k < last; ++k) {
-      const Rotation<RealOf<T>> rotation = rotations[k];
-      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
-        const T next = rows[r][(k + 1) * z.column_stride];
-        rows[r][k * z.column_stride] = rotation.first(carried[r], next);
-        carried[r] = rotation.second(carried[r], next);
+    BOTRYS_UNROLL for (int r = 0; r < tall; ++r) rows[r] =
+        &z(smaller<Index>(group * tall + r, vectors.rows - 1), 0);
+    BOTRYS_ROLLED for (Index s = 0; s < count; ++s) {
+      const Sweep sweep = sweeps[s];
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) carried[r] =
+          rows[r][sweep.top * z.column_stride];
+      BOTRYS_ROLLED for (Index k = sweep.top; k < sweep.bottom; ++k) {
+        const Rotation<RealOf<T>> rotation = rotations[s * apart + k];
+        BOTRYS_UNROLL for (int r = 0; r < tall; ++r) {
+          const T next = rows[r][(k + 1) * z.column_stride];
+          rows[r][k * z.column_stride] = rotation.first(carried[r], next);
+          carried[r] = rotation.second(carried[r], next);
+        }
       }
+      BOTRYS_UNROLL for (int r = 0; r < tall; ++r) rows[r][sweep.bottom * z.column_stride] =
+          carried[r];
     }
-    BOTRYS_UNROLL for (int r = 0; r < tall; ++r) rows[r][last * z.column_stride] = carried[r];
   });
 }
 
@@ -76,12 +87,15 @@ class ImplicitQr {
   using Int = IntOf<Real>;
   using F = Format<ElementOf<Real>>;
   static constexpr bool bidiagonal = Form == Reduced::bidiagonal;
+  static constexpr int sides = bidiagonal ? 2 : 1;
 
  public:
   BOTRYS_INLINE constexpr ImplicitQr(int n, Arena& arena)
       : n_(n),
+        held_(smaller(n / 4 + 1, 16)),
         d_(arena.take<Real>(2 * n)),
-        left_(arena.take<Rotation<Real>>(2 * n)),
+        rotations_(arena.take<Rotation<Real>>(held_ * sides * n)),
+        sweeps_(arena.take<Sweep>(held_)),
         state_(arena.take<State>(1)) {}
 
   /// The diagonal, and in the end the eigenvalues or the signed singular values.
@@ -91,21 +105,21 @@ class ImplicitQr {
   /// Returns where it has not converged. A tridiagonal matrix has only `left` vectors.
   template <class Team, class T>
   BOTRYS_INLINE Mask run(const Team& team, Vectors<T> left, Vectors<T> right = {}) const {
-    once(team, [&] { *state_ = {Mask{}, 0, n_ - 1, 0}; });
+    once(team, [&] { *state_ = {Mask{}, 0, n_ - 1, 0, 0}; });
     for (;;) {
       once(team, [&]() BOTRYS_INLINED {
         State state = *state_;
-        while (sweep(state) && left.rows == 0) {
+        state.recorded = 0;
+        while (state.recorded < held_ && sweep(state)) {
+          if (left.rows > 0) sweeps_[state.recorded++] = {state.top, state.bottom};
         }
         *state_ = state;
       });
       const State state = *state_;
-      if (state.bottom <= 0) {
-        once(team, [] {});  // every thread has read the state
-        return state.failed;
-      }
-      rotate_columns(team, left, left_, state.top, state.bottom);
-      if constexpr (bidiagonal) rotate_columns(team, right, left_ + n_, state.top, state.bottom);
+      rotate_columns(team, left, rotations_, sides * n_, sweeps_, state.recorded);
+      if constexpr (bidiagonal)
+        rotate_columns(team, right, rotations_ + n_, sides * n_, sweeps_, state.recorded);
+      if (state.bottom <= 0) return state.failed;
     }
   }
 
@@ -118,6 +132,7 @@ class ImplicitQr {
     Mask failed;
     int top, bottom;  ///< The rows of the last sweep.
     int sweeps;       ///< For this bottom row.
+    int recorded;     ///< The sweeps that the vectors have yet to take.
   };
 
   /// The unreduced block that ends in the bottom row.
@@ -169,60 +184,90 @@ class ImplicitQr {
     return block;
   }
 
-  /// With Wilkinson's shift.
-  BOTRYS_INLINE void chase_tridiagonal(const State& state, Int top) const {
-    Real *const d = d_, *const e = d_ + n_;
-    const int last = state.bottom;
-    const Real half_gap = (d[last - 1] - d[last]) / 2, square = e[last - 1] * e[last - 1];
-    const Real root = Lanes<Real>::sqrt(add_product(square, half_gap, half_gap));
-    const Real shift = d[last] - square / (half_gap + select(half_gap < 0, -root, root));
-
-    Real a = d[state.top], b = e[state.top], above{}, bulge{};
-    Int row = Int{} + state.top;
-    BOTRYS_ROLLED for (int k = state.top; k < last; ++k, row += 1) {
-      const auto q = Rotation<Real>::of(select(row == top, a - shift, above),
-                                        select(row == top, b, bulge), row >= top);
-      left_[k] = q;
-      if (k > state.top) e[k - 1] = q.first(above, bulge);
-      const Real t = add_product((d[k + 1] - a) * q.s, q.c, b + b),
-                 next = k + 1 < last ? e[k + 1] : Real{};
-      d[k] = add_product(a, q.s, t);
-      a = subtract_product(d[k + 1], q.s, t);
-      above = add_product(-b, q.c, t);
-      bulge = q.s * next;
-      b = q.c * next;
-    }
-    d[last] = a;
-    e[last - 1] = above;
+  /// The power of two by which a pair can safely be squared.
+  static BOTRYS_INLINE Real scale_of(Real x, Real y) {
+    return power_of_two<Real>(-exponent(size(x) + size(y)));
   }
 
-  /// The shift is the smaller singular value of the last 2 x 2 block. Where the diagonal has a
-  /// zero, a sweep without a shift (Demmel and Kahan 1990) moves that to the bottom, and deflates
-  /// it.
+  /// The eigenvalue of [a b; b c] that is nearer to c. With this shift the iteration always
+  /// converges.
+  static BOTRYS_INLINE Real wilkinson_shift(Real a, Real b, Real c) {
+    const Real half_gap = (a - c) / 2;
+    const Real scale = scale_of(half_gap, b), x = scale * half_gap, y = scale * b;
+    const Real root = Lanes<Real>::sqrt(add_product(y * y, x, x));
+    return c - b * y / (x + select(x < 0, -root, root));
+  }
+
+  /// The cosine of rotation k is p / sqrt(u), where p is the leading minor
+  /// of order k + 1
+  /// of the shifted block, and u = p^2 + e^2 u'. The recurrences for these need no root or
+  /// quotient, so the steps overlap in the pipeline. A power of two keeps u near 1. The diagonal is
+  /// updated as in sterf.
+  BOTRYS_INLINE void chase_tridiagonal(const State& state, Int top) const {
+    Real *const d = d_, *const e = d_ + n_;
+    Rotation<Real>* const rotations = rotations_ + state.recorded * n_;
+    const int last = state.bottom;
+    const Real shift = wilkinson_shift(d[last - 1], e[last - 1], d[last]);
+
+    const Real one = splat<Real>(1);
+    Real p = d[state.top] - shift, p_before = one, u_before = one, root_before = one,
+         inverse_before = one;
+    Real gamma = p, s_before{};
+    Int row = Int{} + state.top;
+    BOTRYS_ROLLED for (int k = state.top; k < last; ++k, row += 1) {
+      const Mask active = row >= top;
+      const Real beside = e[k], next = d[k + 1], shifted = next - shift;
+      const Real u = add_product(p * p, beside * beside, u_before);
+      const Int half = exponent(u) >> 1;
+      const Real scale = power_of_two<Real>(-half);
+      const Real p_next = subtract_product(p * shifted, beside * beside, p_before) * scale;
+      const Real length = Lanes<Real>::sqrt(u), inverse = 1 / length;
+      const Rotation<Real> q = rotations[k] = {
+          select(active, p * inverse, one), select(active, beside * root_before * inverse, Real{})};
+      if (k > state.top)
+        e[k - 1] = select(row > top, s_before * (length * inverse_before), e[k - 1]);
+
+      p_before = select(active, p * scale, one);
+      p = select(active, p_next, shifted);
+      u_before = select(active, u * scale * scale, one);
+      root_before = select(active, length * scale, one);
+      inverse_before = select(active, inverse * power_of_two<Real>(half), one);
+      const Real gamma_next = q.c * (p * inverse_before);
+      d[k] = select(active, gamma + (next - gamma_next), d[k]);
+      gamma = gamma_next;
+      s_before = q.s;
+    }
+    d[last] = select(top < last, shift + gamma, d[last]);
+    e[last - 1] = select(top < last, s_before * (p * inverse_before), Real{});
+  }
+
+  /// Golub and Kahan's step, whose shift is that of B^T B. Where the diagonal has a zero, a sweep
+  /// without a shift (Demmel and Kahan 1990) moves that to the bottom, and deflates it.
   BOTRYS_INLINE void chase_bidiagonal(const State& state, Block block) const {
     Real *const d = d_, *const e = d_ + n_;
     const int last = state.bottom;
-    const Real p = size(d[last - 1]), q = size(d[last]), square = e[last - 1] * e[last - 1];
-    const Real shift = 2 * p * q /
-                       (Lanes<Real>::sqrt(add_product(square, p + q, p + q)) +
-                        Lanes<Real>::sqrt(add_product(square, p - q, p - q)));
+    Rotation<Real>* const rotations = rotations_ + state.recorded * 2 * n_;
+    const Real higher = last > 1 ? e[last - 2] : Real{}, upper = d[last - 1], lower = e[last - 1];
+    const Real shift = wilkinson_shift(add_product(higher * higher, upper, upper), upper * lower,
+                                       add_product(lower * lower, d[last], d[last]));
 
     Real a = d[state.top], b = e[state.top], above{}, bulge{}, f{}, g{};
     Int row = Int{} + state.top;
     BOTRYS_ROLLED for (int k = state.top; k < last; ++k, row += 1) {
       const Mask starts = row == block.top, active = row >= block.top;
       if (any(starts)) {
-        f = select(starts, select(block.singular, a, (a - shift) * ((a + shift) / a)), f);
-        g = select(starts, b, g);
+        const Real x = add_product(-shift, a, a), y = a * b, scale = scale_of(x, y);
+        f = select(starts, select(block.singular, a, scale * x), f);
+        g = select(starts, select(block.singular, b, scale * y), g);
       }
-      const auto right = left_[n_ + k] = Rotation<Real>::of(f, g, active);
+      const auto right = rotations[n_ + k] = Rotation<Real>::of(f, g, active);
       if (k > state.top) e[k - 1] = right.first(above, bulge);
       const Real corner = right.first(a, b), below = right.s * d[k + 1],
                  diagonal = right.c * d[k + 1];
       const Real beside = select(active & block.singular, Real{}, right.second(a, b)),
                  next = k + 1 < last ? e[k + 1] : Real{};
 
-      const auto left = left_[k] = Rotation<Real>::of(corner, below, active);
+      const auto left = rotations[k] = Rotation<Real>::of(corner, below, active);
       d[k] = left.first(corner, below);
       above = left.first(beside, diagonal);
       a = left.second(beside, diagonal);
@@ -236,8 +281,10 @@ class ImplicitQr {
   }
 
   int n_;
+  int held_;  ///< The most sweeps that are recorded before the vectors take them.
   Real* d_;
-  Rotation<Real>* left_;  ///< Those from the right follow.
+  Rotation<Real>* rotations_;  ///< For each sweep, n from the left, and then any from the right.
+  Sweep* sweeps_;
   State* state_;
 };
 
