@@ -2,6 +2,8 @@
 // not wait to learn whether there are any, so the kernel always starts, and usually ends at once.
 #pragma once
 
+#include <climits>
+
 #include <algorithm>
 #include <botrys/detail/gpu/caller_block.hpp>
 

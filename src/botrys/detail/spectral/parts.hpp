@@ -35,13 +35,12 @@ struct Outcome {
 /// Scales a matrix to a largest entry near 1, and returns the exponent that it took out. One that
 /// is not finite becomes zero, and fails with `code`.
 template <class Team, class T>
-BOTRYS_INLINE IntOf<RealOf<T>> admit(const Team& team, Matrix<T> a, int rows, int columns,
+BOTRYS_INLINE IntOf<RealOf<T>> admit(const Team& team, Matrix<T> a, int m, int n,
                                      Outcome<RealOf<T>>& outcome, int code = status::not_finite) {
-  const Scale<RealOf<T>> scale = scale_to_one(team, a.transposed(), a.transposed(), columns, rows);
+  const Scale<RealOf<T>> scale = scale_to_one(team, a.transposed(), a.transposed(), n, m);
   outcome.fail(!scale.finite, code);
   if (any(!scale.finite))
-    team.each(columns, rows,
-              [&](Index j, Index i) { a(i, j) = select(scale.finite, a(i, j), T{}); });
+    team.each(n, m, [&](Index j, Index i) { a(i, j) = select(scale.finite, a(i, j), T{}); });
   return scale.exponent;
 }
 
@@ -64,16 +63,16 @@ BOTRYS_INLINE void seal(const Team& team, Stored<T> a, Outcome<RealOf<T>> outcom
   team.each(a.columns, a.rows, [&](Index j, Index i) { a(i, j) = a(i, j) + addend; });
 }
 
-/// Forms the first columns of the product of the reflectors in v (orgqr). Reflector k starts in
+/// Forms the first n columns of the product of the reflectors in v (orgqr). Reflector k starts in
 /// column k and row k + offset.
 template <class Team, class T>
 BOTRYS_FUNCTION void form_product(const Team& team, Matrix<T> v, const T* taus, int reflectors,
-                                  int offset, Matrix<T> q, int rows, int columns) {
-  team.each(columns, rows,
+                                  int offset, Matrix<T> q, int m, int n) {
+  team.each(n, m,
             [&](Index j, Index i) { q(i, j) = from_real<T>(splat<RealOf<T>>(i == j ? 1 : 0)); });
   for (int k = reflectors - 1; k >= 0; --k) {
     const int first = k + offset;
-    larf(team, v.from(first, k), taus[k], q.from(first, first), rows - first, columns - first);
+    larf(team, v.from(first, k), taus[k], q.from(first, first), m - first, n - first);
   }
 }
 
