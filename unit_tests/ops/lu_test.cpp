@@ -127,9 +127,11 @@ TEST_P(Lu, OneBadPivotAmongMany) {
     Matrices pivots = factors.more;
     pivots[1](n - 2, 0) = n + 1;
     for (const Layout layout : {Layout::rows, Layout::left}) {
-      expect_statuses(
-          lu_solve(variant(), factors.results, pivots, random(3, n, 1), {.layout = layout}),
-          {success, bad_pivots, success});
+      for (const int columns : {1, 40}) {
+        expect_statuses(
+            lu_solve(variant(), factors.results, pivots, random(3, n, columns), {.layout = layout}),
+            {success, bad_pivots, success});
+      }
     }
   }
 }

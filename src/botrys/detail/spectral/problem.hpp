@@ -65,7 +65,7 @@ template <class T>
 struct HermitianProblem : SpectralProblem<T, HermitianTask, HermitianSolver> {
   static constexpr bool cost_varies = true;
 
-  std::array<Index, 1> extents() const { return {this->task.n}; }
+  auto extents() const { return std::array<Index, 1>{this->task.n}; }
   double multiplications() const {
     const double n = this->task.n;
     return static_cast<double>(this->batch.size()) * n * n * (6 * n + 100);
@@ -76,7 +76,7 @@ template <class T>
 struct SingularProblem : SpectralProblem<T, SingularTask, SingularSolver> {
   static constexpr bool cost_varies = true;
 
-  std::array<Index, 2> extents() const { return {this->task.rows, this->task.columns}; }
+  auto extents() const { return std::array<Index, 2>{this->task.rows, this->task.columns}; }
   double multiplications() const {
     const double m = this->task.rows, n = this->task.columns;
     return static_cast<double>(this->batch.size()) * smaller(m, n) * smaller(m, n) *
