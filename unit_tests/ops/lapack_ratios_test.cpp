@@ -1,12 +1,11 @@
 // The ratios by which LAPACK tests itself, on its kinds of matrices, against its threshold.
 #include "driver.hpp"
+#include "spectra.hpp"
 
 namespace test {
 namespace {
 
 constexpr long double threshold = 30;
-
-Dense adjoint(const Dense& a) { return transposed(a, true); }
 
 Dense part(const Dense& a, int below, int above) {
   return Dense::from(a.rows, a.columns,

@@ -2,6 +2,7 @@
 #include <botrys/detail/core/status_codes.hpp>
 
 #include "driver.hpp"
+#include "spectra.hpp"
 
 namespace test {
 namespace {
@@ -12,8 +13,6 @@ TEST_EVERY_VARIANT(Qr);
 
 constexpr std::pair<int, int> shapes[] = {{1, 1},   {3, 3},   {5, 2},   {2, 5},   {9, 1},  {1, 6},
                                           {16, 16}, {31, 12}, {13, 30}, {70, 45}, {9, 43}, {50, 3}};
-
-Dense adjoint(const Dense& a) { return transposed(a, true); }
 
 TEST_P(Qr, IsOrthogonalAndTriangularAtAnyScale) {
   for (const auto& [m, n] : shapes) {

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ._function import explain, function
+from ._function import explain, function, sides
 from ._libraries import Array
 
 _det = function("det", "determinant", "nn -> ")
@@ -68,6 +66,6 @@ def qr(a: Array, mode: str = "reduced") -> Array:
     """Q and R in the mode "reduced" or "complete", or R alone in the mode "r"."""
     if mode not in ("reduced", "complete", "r"):
         raise ValueError(f"botrys.qr: there is no mode {mode!r}")
-    rows, columns = (0, 0, *np.shape(a))[-2:]
+    rows, columns = sides(a)
     q, r = _qr((a,), extent=rows if mode == "complete" else min(rows, columns))
     return r if mode == "r" else QRResult(q, r)

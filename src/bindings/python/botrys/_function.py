@@ -38,6 +38,12 @@ def operand(text: str) -> tuple[str, Holds]:
     return letters, Holds[holds or "scalars"]
 
 
+def sides(a: Array) -> tuple[int, int]:
+    """The rows and columns. Too few axes give zeros, which leaves the error to the call."""
+    rows, columns = (0, 0, *np.shape(a))[-2:]
+    return rows, columns
+
+
 def promoted(name: str, types: list[str]) -> str:
     for given in types:
         if given not in REALS and not given.startswith(("int", "uint", "bool")):

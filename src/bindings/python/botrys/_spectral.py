@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from ._function import function
+from ._function import function, sides
 from ._libraries import Array, library_of
 
 _eigh = function("eigh", "eigh", "nn -> n:reals, nn, :statuses")
@@ -56,11 +56,6 @@ def code_of(f: str | float) -> tuple[int, float]:
     if f not in FUNCTIONS:
         raise ValueError(f"botrys: a function is a power or one of {', '.join(FUNCTIONS)}")
     return FUNCTIONS[f], 0.0
-
-
-def sides(a: Array) -> tuple[int, int]:
-    rows, columns = (0, 0, *np.shape(a))[-2:]
-    return rows, columns
 
 
 def adjoint(a: Array) -> Array:

@@ -156,8 +156,8 @@ class ImplicitQr {
     return false;
   }
 
-  /// An off-diagonal entry is negligible beside its two neighbours on the diagonal, which keeps the
-  /// small eigenvalues of a graded matrix. If convergence is slow, it may be so beside the norm.
+  /// An off-diagonal entry is negligible beside its two neighbours on the diagonal. If convergence
+  /// is slow, it may be so beside the norm.
   BOTRYS_INLINE Block find_block(State& state) const {
     Real *const d = d_, *const e = d_ + n_;
     const bool patient = state.sweeps < patient_sweeps;
@@ -198,11 +198,10 @@ class ImplicitQr {
     return c - b * y / (x + select(x < 0, -root, root));
   }
 
-  /// The cosine of rotation k is p / sqrt(u), where p is the leading minor
-  /// of order k + 1
-  /// of the shifted block, and u = p^2 + e^2 u'. The recurrences for these need no root or
-  /// quotient, so the steps overlap in the pipeline. A power of two keeps u near 1. The diagonal is
-  /// updated as in sterf.
+  /// The cosine of rotation k is p / sqrt(u), where p is the leading minor of order k + 1 of the
+  /// shifted block, and u = p^2 + e^2 u_before. The recurrences for these need no root or quotient,
+  /// so the steps overlap in the pipeline. A power of two keeps u near 1. The diagonal is updated
+  /// as in sterf.
   BOTRYS_INLINE void chase_tridiagonal(const State& state, Int top) const {
     Real *const d = d_, *const e = d_ + n_;
     Rotation<Real>* const rotations = rotations_ + state.recorded * n_;
